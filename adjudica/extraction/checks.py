@@ -8,38 +8,34 @@ from datetime import date, datetime
 from decimal import Decimal
 
 from adjudica.aggregator import locate
-from adjudica.core import Cells, Content, Finding, Items, Money, Support, Value, ValueType, folded, scalars_in, to_text
+from adjudica.core import Cells, Content, Finding, Items, Money, Support, Value, folded, scalars_in, to_text
+from adjudica.extraction.fields import ClassField
+from adjudica.extraction.figures import fault_of_number
 from adjudica.files.amounts import currencies_meant
 from adjudica.specialists import check_date, find_dates
 from adjudica.specialists.checks import figures_in
 
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
-_IN_WORDS = {word: number for number, word in enumerate(_NUMBER_WORDS.split())}
 _NAMED_HOURS = {"noon": 12, "midday": 12, "midnight": 0}
-_CURRENCY_MARK = re.compile(r"[€£$¥₹]|(?<![A-Za-z])[A-Z]{3}(?= ?-?\d)|(?:(?<=\d)|(?<=\d ))[A-Z]{3}\b")
+_CURRENCY_MARK = re.compile(r"\bR\$|[€£$¥₹]|(?<![A-Za-z])[A-Z]{3}(?= ?-?\d)|(?:(?<=\d)|(?<=\d ))[A-Z]{3}\b")
 _TIME = re.compile(
     r"(?<![\d:])(?P<hour>\d\d?)(?:[:.h]?(?P<minute>\d\d)(?::\d\d)?(?!\d)|(?=\s?(?:[ap]\.?m|h|uhr|o.clock)\b))"
     r"\s?(?P<half>[ap](?=\.?m\b))?",
     re.IGNORECASE,
 )
-_REST_OF_A_FIGURE = re.compile(
-    r"(?<=\d)(?:[.,]\d+)*(?: ?(?:[A-Z]{3}\b|[€£$¥₹]|(?i:[ap]\.?m|hundred|thousand|[mb]illion)\b))?|,? (?:19|20)\d\d\b"
-)
-_SCALES = {"hundred": 10**2, "thousand": 10**3, "million": 10**6, "billion": 10**9}
-_SCALED = re.compile(rf"(\S+) ({'|'.join(_SCALES)})\b", re.IGNORECASE)
+_REST_OF_A_FIGURE = re.compile(r"(?<=\d)(?:[.,]\d+)*(?: ?(?:[A-Z]{3}\b|[€£$¥₹]|(?i:[ap]\.?m)\b))?|,? (?:19|20)\d\d\b")
 _SHORTEST_REFERENCE = 3  # Digits. Fewer may be a month or a count that the text has in words.
 
 
-def check_quote(finding: Finding, type: ValueType, content: Content) -> Support:
-    """For a value of this type, or for every cell of a row."""
-    if type.choices:
-        return Support.undetermined()
+def check_quote(finding: Finding, field: ClassField, content: Content) -> Support:
+    """For a field's value, or for every cell of its rows."""
     if repeated := _repeated_too_often(finding):
         return Support.contradicted(f"the quote does not show {to_text(repeated[0])} that often")
-    if parts := _parts(finding.value, type):
+    if parts := _parts(finding.value, field):
         verdicts = (check_quote(replace(finding, value=value), each, content) for value, each in parts)
         return next((each for each in verdicts if each.verdict == "contradicted"), Support.undetermined())
-    fault = _fault(finding, content)
+    if (field.type.item or field.type).choices:
+        return Support.undetermined()
+    fault = _fault(finding, field, content)
     return Support.contradicted(fault) if fault else Support.undetermined()
 
 
@@ -58,15 +54,20 @@ def _repeated_too_often(finding: Finding) -> list[Value]:
     return [item for item in repeated if max(map(times_shown, scalars_in(item)), default=0) < counts[item]]
 
 
-def _parts(value: Value, type: ValueType) -> list[tuple[Value, ValueType]]:
-    if isinstance(value, Items) and type.item:
-        return [(each, type.item) for each in value.values]
-    if isinstance(value, Cells):
-        return [(cell, dict(type.columns)[name]) for name, cell in value.named]
+def _parts(value: Value, field: ClassField) -> list[tuple[Value, ClassField]]:
+    if isinstance(value, Items):
+        return [(each, field) for each in value.values]
+    if isinstance(value, Cells) and isinstance(field.holds, tuple):
+        columns = {column.name: column for column in field.holds}
+        return [(cell, columns[name]) for name, cell in value.named]
     return []
 
 
-def _fault(finding: Finding, content: Content) -> str:
+def _fault(finding: Finding, field: ClassField, content: Content) -> str:
+    if isinstance(finding.value, Decimal | Money) and (
+        fault := fault_of_number(finding.value, finding.quote, content.text, is_magnitude=field.is_magnitude)
+    ):
+        return fault
     finding = replace(finding, quote=_uncut(finding.quote, content.text))
     value, quote = finding.value, unicodedata.normalize("NFKC", finding.quote)
     if isinstance(value, date) and (fault := _fault_of_date(finding, value, content)):
@@ -75,9 +76,7 @@ def _fault(finding: Finding, content: Content) -> str:
         case datetime():
             is_shown = (value.hour, value.minute) in _times(quote)
         case Money():
-            is_shown = _shows_number(quote, value.amount) and _allows_currency(quote, value.currency)
-        case Decimal():
-            is_shown = _shows_number(quote, value)
+            is_shown = _allows_currency(quote, value.currency)
         case str():
             runs = re.findall(r"\d+", unicodedata.normalize("NFKC", value))
             is_shown = all(_shows_digits(quote, run) for run in runs if len(run) >= _SHORTEST_REFERENCE)
@@ -91,17 +90,6 @@ def _uncut(quote: str, text: str) -> str:
     span = locate(quote, text)
     rest = span and _REST_OF_A_FIGURE.match(text, span[1])
     return quote.rstrip() + rest[0] if rest else quote
-
-
-def _shows_number(quote: str, number: Decimal) -> bool:
-    """Zero is seldom printed, so words such as "no charge" may stand for it."""
-    scaled = {each * _SCALES[scale.lower()] for word, scale in _SCALED.findall(quote) for each in _numbers_in(word)}
-    return number.copy_abs() in scaled | _numbers_in(_SCALED.sub(" ", quote)) or not (number or figures_in(quote))
-
-
-def _numbers_in(text: str) -> set[Decimal]:
-    words = re.findall(r"[\w-]+", text.lower())
-    return figures_in(text) | {Decimal(_IN_WORDS[word]) for word in words if word in _IN_WORDS}
 
 
 def _shows_digits(quote: str, run: str) -> bool:

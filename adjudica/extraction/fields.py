@@ -1,6 +1,7 @@
 """A class's fields as a tree, whose leaves are its facts."""
 
 import inspect
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -10,13 +11,19 @@ from typing import Annotated, Any, Literal, NewType, Union, get_args, get_origin
 from pydantic import BaseModel, PydanticUndefinedAnnotation, RootModel
 from pydantic.fields import FieldInfo
 
-from adjudica.core import Cells, InputError, Items, Value, ValueType, list_of, row_of
+from adjudica.core import Cells, InputError, Items, Value, ValueType, row_of
+from adjudica.extraction.lists import list_type
 from adjudica.extraction.scalars import Scalar, scalar_of
 
 _SUPPORTED = (
     "Use str, int, float, Decimal, Money, date, datetime, bool, an Enum or Literal whose options are spelt "
     "differently, a Pydantic class, or a list of one of those"
 )
+_DEDUCTION = re.compile(
+    r"(?:^|_)(?:discount|rebate|refund|deduction|deposit|prepayment|withdrawal)s?(?:_(?:amount|total|percent|rate))?$"
+)
+_BALANCE = re.compile(r"_(?:after|before|less|minus|of|with|without|incl|including|excl|excluding)_")
+_UNSIGNED = re.compile(r"without (?:its|a|the) sign|absolute value|as a positive", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +51,16 @@ class ClassField:
     def is_optional(self) -> bool:
         return self.has_default or self.is_nullable
 
+    @property
+    def is_magnitude(self) -> bool:
+        """Whether it asks only how much. `gt=0` does not: a credit note's total must not pass for a bill's."""
+        is_deduction = _DEDUCTION.search(self.name) and not _BALANCE.search(self.name)
+        return bool(is_deduction or _UNSIGNED.search(self.meaning))
+
     @cached_property
     def type(self) -> ValueType:
         one = self.holds.type if isinstance(self.holds, Scalar) else row_of({f.name: f.type for f in self.holds})
-        return list_of(one) if self.is_list else one
+        return list_type(one) if self.is_list else one
 
     def as_input(self, value: Value) -> Any:
         """What the class is given for a value that was read."""

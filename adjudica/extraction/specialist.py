@@ -44,10 +44,11 @@ def instance_of(model: type[Model], world: World, assignment: str = DEFAULT_TASK
 @cache  # Prompts and the shapes of answers are kept for each specialist object.
 def _specialist(model: type[BaseModel], task: str, kind: str, personal: bool) -> Specialist:
     facts = {fact.name: fact for fact in _facts(fields_of(model))}
+    fields = {leaf.path: leaf for leaf in leaves(fields_of(model))}
     instructions = f"The document is to be read as: {model.__name__}.\n{docstring(model)}"
 
     def support(finding: Finding, content: Content) -> Support:
-        return check_quote(finding, facts[finding.fact].type, content)
+        return check_quote(finding, fields[finding.fact], content)
 
     described = [(fact.name, fact.meaning, fact.type.spelling) for fact in facts.values()]
     return Specialist(

@@ -447,3 +447,13 @@ def test_a_domain_escalates_when_the_class_refuses_the_instance(two):
     two.say([ISSUED, ROOM, TOTAL])
     (proposal,) = aj.Engine(two.registry()).run(Invoices(), [TEXT])
     assert reasons(proposal) == {"Invoice": "the lines do not add up"}
+
+
+@pytest.mark.parametrize(
+    ("items", "expected"),
+    [(["None"], []), (["None", "Basic"], ["None", "Basic"]), (["N/A"], None), (["unclear"], None), ([None], None)],
+)
+def test_a_word_for_no_value_in_a_list_is_no_failure_of_the_reader(two, items, expected):
+    result = two.read(one_field(list[str]), "Cover: None, Basic", [claim("x", items, "None, Basic")])
+    assert result.facts.get("x") == expected
+    assert "unavailable" not in str(result)

@@ -1,0 +1,142 @@
+"""What two agreeing families can and cannot get accepted. «» marks the quote; without them it is the whole text."""
+
+import json
+import re
+from decimal import Decimal
+
+import pytest
+from pydantic import BaseModel, Field, create_model
+
+import adjudica as aj
+from tests.support.bedrock import answer, claim
+
+
+def read(two, written, marked, name="x", **field):
+    """A value with a currency is read as `Money`, and any other as a `Decimal`."""
+    model = create_model("Note", **{name: (aj.Money if " " in written else Decimal, Field(**field))})
+    quote = match[1] if (match := re.search("«(.*)»", marked)) else marked
+    return two.read(model, re.sub("[«»]", "", marked), [claim(name, written, quote)])
+
+
+WRONG = [
+    # The sign
+    ("50", "-50.00"),
+    ("50", "Total −50"),
+    ("50", "Total -«50.00»"),
+    ("50.00 EUR", "Summe –50,00 €"),
+    ("50.00 USD", "Total -$«50.00»"),
+    ("50.00 EUR", "Total EUR -50.00"),
+    ("50", "Return 1 -50.00"),
+    ("1122.50", "Total -1 122,50"),
+    ("-50", "Total «50.00»"),
+    ("-50.00 EUR", "50.00 EUR"),
+    ("-50", "A-50"),
+    ("-50", "10-50"),
+    ("-3", "2026-03"),
+    ("-50", "50,-"),
+    # The decimal mark
+    ("1.25", "Tea 2.50\n«Guests 1,250»"),
+    ("1250", "Tee 2,50\n«Gewicht 1,250»"),
+    ("1.25", "Summe 9.999,00 um 14.30 Uhr\n«Stück 1.250»"),
+    ("1250", "Box 2.5 kg, «crate 1.250 kg»"),
+    ("1.25 EUR", "Total 1.250"),
+    ("1.25", "Total $«1,250»"),
+    ("1250.00 KWD", "Total 1.250 KWD"),
+    ("125", "0.125"),
+    ("1.25", "1'250"),
+    ("1250", "1,250,000"),
+    ("1234567", "1234.567"),
+    ("2.5", "2,5 Mio. Euro"),
+    # A part of a figure
+    ("122.50", "Total 1 «122,50»"),
+    ("1", "«Total 1» 122,50"),
+    ("1122", "«Total 1 122»,50"),
+    ("250000", "Total 1 «250 000»"),
+    ("122.50", "Total 1\u202f122,50"),
+    ("12.50 EUR", "Total USD «12.50»"),
+    ("250", "Total 1'«250.00»"),
+    ("1", "«Total 1»'250.00"),
+]
+RIGHT = [
+    *(("-50", text) for text in ("-50.00", "-«50.00»", "(«50.00»)", "«50.00»-", "−50", "«50.00» CR", "Rabatt 50,00")),
+    *(("50", text) for text in ("A-50", "10-50", "10 -50", "Total - 50", "Total---50", "(50.00)", "50.00 CR", "+/-50")),
+    ("2", "Bring:\n-2 towels"),
+    ("50", "Paid -«50.00»\nFee 50.00"),
+    ("-1250.00 EUR", "Gutschrift\nGesamtbetrag «-1.250,00 €»"),
+    ("-50.00 USD", "Total -$«50.00»"),
+    ("1250.00 EUR", "Rechnung vom 10.03.2026\nSumme «1.250,- €»"),
+    ("1250", "2.1 Am 10.03. von 9.00 bis 14.30 Uhr: «1.250 Gäste»"),
+    ("1250", "Tea 2.50, Tee 2,50, «1.250»"),
+    ("1.25", "1.250"),
+    ("1250", "1.250"),
+    ("1.859", "Diesel 1,859 €/l"),
+    ("1.25 EUR", "«Diesel 1.250 EUR»\nTotal 50.00 EUR"),
+    ("1.250 KWD", "Total 1.250 KWD"),
+    ("1250 JPY", "合計 ￥１，２５０"),
+    ("1250.00 CHF", "Total CHF 1'250.00"),
+    ("1250.00 CHF", "Total Fr. 1’250.–"),
+    ("125000.00 INR", "Total ₹1,25,000.00"),
+    ("125000.00 INR", "Rs.1,25,000/-"),
+    ("250000", "2.5 lakhs"),
+    ("1250000", "$1.250 million"),
+    ("5000", "$5k"),
+    ("1122.50 EUR", "Total 1 122,50 €"),
+    ("1122.50 EUR", "Total 1\u00a0122,50\u00a0€"),
+    ("122.50", "Tax 12.50 «122.50»"),
+    ("122.50", "10/03/26 «122.50»"),
+    ("122.50", "Room 1  «122.50»"),
+    ("12.50 EUR", "Paid in EUR\nTaxi 14.00 USD «12.50»"),
+    ("1250.00 BRL", "R$ 1.250,00"),
+    ("0.50 USD", "50 cents"),
+    ("19", "MwSt. 19 %"),
+    ("0.077", "MWST 7,7%"),
+    ("0.125", "0.125"),
+    ("0.5", "$.50"),
+    ("3.5", "Tea,2,3.50"),
+]
+
+
+@pytest.mark.parametrize(("written", "marked"), WRONG)
+def test_a_wrong_figure_stays_open(two, written, marked):
+    result = read(two, written, marked)
+    assert (result.facts, result.suggested) == ({}, {})
+    assert "the quote does not show" in result.open[0].reason
+
+
+@pytest.mark.parametrize(("written", "marked"), RIGHT)
+def test_a_figure_that_may_be_right_is_accepted(two, written, marked):
+    expected = aj.Money.of(*written.split()) if " " in written else Decimal(written)
+    assert read(two, written, marked).facts == {"x": expected}
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "is_accepted"),
+    [
+        ("loyalty_discount", {}, True),
+        ("refund_amount", {}, True),
+        ("total", {"description": "the sum, without its sign"}, True),
+        ("total", {"gt": 0}, False),
+        ("total_after_discount", {}, False),
+    ],
+)
+def test_only_a_magnitude_may_drop_a_minus(two, name, field, is_accepted):
+    assert bool(read(two, "5", "Sum -5.00", name, **field).value) is is_accepted
+
+
+def test_a_reader_may_repair_a_quote_that_is_too_short(two):
+    short, whole = claim("x", "-5", "5.00"), claim("x", "-5", "Discount 5.00")
+    two.say([whole])
+    two.bedrock.script("a", answer(short), answer(whole))
+    assert aj.extract(create_model("Note", x=Decimal), "Discount 5.00", registry=two.registry()).facts == {"x": -5}
+
+
+class Line(BaseModel):
+    quantity: int
+    price: Decimal
+    discount: Decimal
+
+
+@pytest.mark.parametrize(("text", "is_accepted"), [("Room 1 122,50 -5,00", True), ("Room 1 -122,50 -5,00", False)])
+def test_each_cell_of_a_row_is_checked_as_its_own_field(two, text, is_accepted):
+    row = claim("lines", json.dumps({"quantity": 1, "price": "122.50", "discount": 5}), text)
+    assert bool(two.read(create_model("Bill", lines=list[Line]), text, [row]).value) is is_accepted
