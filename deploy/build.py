@@ -19,7 +19,15 @@ MEGABYTE = 2**20
 MAX_UNZIPPED = 250 * MEGABYTE
 
 # No function loads these, and with them the package is over the limit.
-UNUSED = ("bin", "hf_xet*", "numpy/**/tests", "onnxruntime/capi/libonnxruntime.so*", "onnxruntime/transformers")
+UNUSED = (
+    "bin",
+    "facturx/xsd_and_schematron",  # E-invoices are read without a check against their schemas.
+    "hf_xet*",
+    "networkx/**/tests",
+    "numpy/**/tests",
+    "onnxruntime/capi/libonnxruntime.so*",
+    "onnxruntime/transformers",
+)
 SERVICES = ("bedrock*", "lambda", "s3", "secretsmanager", "stepfunctions", "sts")
 
 FETCH_MODEL = """
@@ -32,15 +40,15 @@ name = yaml.safe_load(open(sys.argv[1], "rb")).get("calibration")
 print(name if isinstance(name, str) else "")
 """
 TRY_OUT = """
-import os, certifi, psycopg, strands.models.bedrock
+import os, certifi, facturx, psycopg, strands.models.bedrock
 import adjudica.aws.durable, adjudica.aws.handlers
 from adjudica.aws.settings import client
-from adjudica.engine.loading import load_all, split_names
+from adjudica.engine.loading import by_name, load_all, split_names
 from adjudica.rebooking import DEMO, rebook
 from adjudica.router import Registry
 from adjudica.workflow import Desk
 
-load_all(split_names(os.environ["ADJUDICA_LOAD"]))
+by_name(each.domain() for each in load_all(split_names(os.environ["ADJUDICA_LOAD"])) if each.domain_class)
 Registry.load(certifi.__path__[0] + "/../registry.yaml")
 for service in ("bedrock-agentcore", "bedrock-runtime", "lambda", "s3", "secretsmanager", "stepfunctions"):
     client(service)
@@ -56,6 +64,7 @@ def main() -> None:
     parser.add_argument("--registry", type=Path, default=ROOT / "registry.yaml", help="the routes to deploy")
     parser.add_argument("--include", type=Path, action="append", default=[], help="a module or package of your own")
     parser.add_argument("--load", action="append", default=[], help="a domain to try in the package, as module:Class")
+    parser.add_argument("--output", type=Path, default=ROOT / "build", help="the folder for function.zip")
     arguments = parser.parse_args()
     registry = arguments.registry.absolute()
     if (platform.system(), platform.machine(), sys.version_info[:2]) != PLATFORM:
@@ -71,11 +80,13 @@ def main() -> None:
         add_registry(package, registry)
         for path in arguments.include:
             add_code(package, path.resolve())
+        for path in package.rglob("*"):
+            path.chmod(0o755)  # Lambda runs as another user.
         size = sum(path.stat().st_size for path in package.rglob("*") if path.is_file())
         if size > MAX_UNZIPPED:
             sys.exit(f"The package is {size / MEGABYTE:.0f} MB unzipped, and Lambda takes {MAX_UNZIPPED // MEGABYTE}.")
         try_out(package, arguments.load)
-        archive = Path(shutil.make_archive(str(ROOT / "build" / "function"), "zip", package))
+        archive = Path(shutil.make_archive(str(arguments.output.absolute() / "function"), "zip", package))
     zipped = archive.stat().st_size / MEGABYTE
     print(f"{archive}: {zipped:.0f} MB, and {size / MEGABYTE:.0f} MB unzipped of {MAX_UNZIPPED // MEGABYTE}")
 
@@ -95,8 +106,6 @@ def add_model(package: Path, hub: Path) -> None:
     python(package, FETCH_MODEL, HF_HUB_CACHE=str(hub), HF_HUB_DISABLE_XET="1")
     for snapshots in hub.glob("models--*/snapshots"):
         shutil.copytree(snapshots, package / "models" / snapshots.relative_to(hub))
-    for path in (package / "models").rglob("*"):
-        path.chmod(0o755)  # Lambda runs as another user.
 
 
 def add_registry(package: Path, registry: Path) -> None:
@@ -122,7 +131,8 @@ def try_out(package: Path, domains: list[str]) -> None:
     with tempfile.TemporaryDirectory() as cache:
         variables = {"HF_HUB_CACHE": str(package / "models"), "HF_HUB_OFFLINE": "1", "XDG_CACHE_HOME": cache}
         no_aws = {"AWS_ACCESS_KEY_ID": "none", "AWS_SECRET_ACCESS_KEY": "none", "AWS_EC2_METADATA_DISABLED": "true"}
-        python(package, TRY_OUT, **variables, **no_aws, AWS_DEFAULT_REGION="us-east-1", ADJUDICA_LOAD=" ".join(domains))
+        no_aws |= {"AWS_DEFAULT_REGION": "us-east-1", "AWS_ENDPOINT_URL": "http://127.0.0.1:9"}
+        python(package, TRY_OUT, **variables, **no_aws, ADJUDICA_LOAD=" ".join(domains))
     if written := set(package.rglob("*")) - before:
         sys.exit(f"The trial wrote {min(written)}, which would be read-only on Lambda.")
 
