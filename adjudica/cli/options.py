@@ -150,8 +150,9 @@ def warn_of_missing_domains(desk: "Desk") -> None:
     from adjudica.cli import output
     from adjudica.engine.loading import HOW_TO_LOAD
 
-    for name in desk.store.catalogue.missing():
-        output.say(f"The domain {name!r} is not loaded, so its texts are left out. {HOW_TO_LOAD}.", stderr=True)
+    for name in desk.store.catalogue.note_missing():
+        effect = "its texts are left out and its cases are left alone"
+        output.say(f"The domain {name!r} is not loaded, so {effect}. {HOW_TO_LOAD}.", stderr=True)
 
 
 def acting(desk: "Desk", name: str | None) -> str:

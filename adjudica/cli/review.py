@@ -39,7 +39,9 @@ def list_queue(domain: str, system: str, as_json: bool, **desk: Any) -> None:
     if any(question.suggested is not None for question in questions):
         output.say("To see and confirm all that is suggested in a document: adjudica review confirm ID", stderr=True)
     if approvals:
-        total = output.in_all(approval.entry.due for approval in approvals if approval.entry.due) or "no money"
+        money = output.in_all(approval.entry.due for approval in approvals if approval.entry.due)
+        calls = sum(approval.is_tool_call for approval in approvals)
+        total = " and ".join(filter(None, (money, output.count(calls, "tool call") if calls else ""))) or "no money"
         only = [word for pair in (("--domain", domain), ("--system", system)) if pair[1] for word in pair]
         command = shlex.join(["adjudica", "review", "approve", "--batch", batch_id(approvals), *only])
         output.say(f"To approve exactly these ({total}): {command}", stderr=True)

@@ -13,6 +13,7 @@ class Action:
     """`amount` is the case's total and `details` is JSON. A provisional action is shown and never sent.
 
     For a `payment`, the amount is what is owed in all, and only what has not been paid yet is sent.
+    A negative amount goes to a person.
     """
 
     kind: str

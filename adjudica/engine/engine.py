@@ -9,6 +9,7 @@ from adjudica.aggregator import Facts
 from adjudica.core import Answers, Inquiry, loop
 from adjudica.engine.domain import Domain, Proposal
 from adjudica.engine.history import History
+from adjudica.engine.proposals import proposal_of
 from adjudica.engine.runs import Case, Run
 from adjudica.graphs import Examination, run_inquiry, with_shadows
 from adjudica.router import Registry, RunBudget
@@ -141,7 +142,7 @@ def conclude(
     progress("Planning", 1, 1)
     cases = []
     for record, examinations, known, plan in zip(records, evidence, facts, plans, strict=True):
-        cases.append(Case(domain, record, examinations, known, plan, domain.decide(record, known, plan)))
+        cases.append(Case(domain, record, examinations, known, plan, proposal_of(domain, record, known, plan)))
         if len(cases) % _PROGRESS_STEP == 0 or len(cases) == len(records):
             progress("Deciding", len(cases), len(records))
     return cases

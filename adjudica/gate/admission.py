@@ -18,7 +18,7 @@ from adjudica.gate.inputs import ToolInput, identity
 from adjudica.gate.rules import Guard, Hearing, Judgement, ask
 from adjudica.ledger import Operation, StoredCase, approvals, cases, operations, tool_calls
 from adjudica.ledger.operations import Intent
-from adjudica.ledger.records import AGENT_TOOLS, TOOL_CALL, case_key
+from adjudica.ledger.records import AGENT_TOOLS, TOOL_CALL, TOOL_FAILED, case_key
 from adjudica.ledger.runs import RunRecord
 from adjudica.ledger.saving import Overtaken, save
 from adjudica.workflow import Desk
@@ -58,7 +58,7 @@ def state_of(case: StoredCase) -> str:
 
 
 def record_result(desk: Desk, operation: Operation, reply: Reply) -> None:
-    outcome = Outcome("done", f"the tool reported {reply.get('status')}")
+    outcome = Outcome("done", TOOL_FAILED if reply["status"] == "error" else f"the tool reported {reply['status']}")
     text = json.dumps(encode_bytes_values(reply), default=str)
     operations.record_outcomes(desk.ledger, [(operation, outcome)], results={operation.key: text})
 
@@ -91,7 +91,7 @@ class Admission:
             history = self._desk.store.history(AGENT_TOOLS, _DOMAIN, references)
             same = [case for case in history.cases.values() if case.name.endswith(self._suffix)]
             others = [case for case in history.cases.values() if case not in same and case.reference == reference]
-            if any(self._look_up(case) for case in history.cases.values() if state_of(case) == "unknown"):
+            if any(self._look_up(case) for case in history.cases.values() if _is_in_doubt(case)):
                 continue
             if reply := self._from_the_record(same):
                 return reply
@@ -148,10 +148,15 @@ class Admission:
             return False
         found = outcome.state if isinstance(outcome, Outcome) else "unknown"
         has_ended = (self._desk.ledger.now() - operation.at).total_seconds() >= self._guard.timeout
-        if outcome and found == "done":
+        never_ran = Outcome("refused", "its look-up found that it did not happen")
+        if operation.is_failed_call:
+            if found != "refused" or not has_ended:
+                return False
+            tool_calls.release(self._desk.ledger, operation.key, never_ran.reply)
+            self._desk.store.redecide([case.id])
+        elif outcome and found == "done":
             record_result(self._desk, operation, text_reply(str(outcome.reply) or _DONE, "success"))
         elif found == "refused" and has_ended:
-            never_ran = Outcome("refused", "its look-up found that it did not happen")
             operations.record_outcomes(self._desk.ledger, [(operation, never_ran)])
         else:
             return False
@@ -216,3 +221,9 @@ class Admission:
 
 def _operation(case: StoredCase) -> Operation | None:
     return next((operation for operation in reversed(case.operations) if operation.state != "refused"), None)
+
+
+def _is_in_doubt(case: StoredCase) -> bool:
+    """An error proves nothing: a tool may return one after paying, and an MCP client returns one for a time-out."""
+    operation = _operation(case)
+    return operation is not None and not case.erased and (operation.is_failed_call or not operation.settled)

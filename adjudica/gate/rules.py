@@ -70,8 +70,9 @@ class Guard:
     """A rule with options. `key` and `look_up` take the tool's input.
 
     Calls with the same `key` are one call, in whichever conversation.
-    `look_up` says what became of a call that was cut off: `Outcome("done", result)`, `Outcome("refused")` if it
-    certainly did not happen, or None. The call may be running for `timeout` seconds, so until then only `done` counts.
+    `look_up` says what became of a call that was cut off or returned an error: `Outcome("done", result)`,
+    `Outcome("refused")` if it certainly did not happen, or None. The call may be running for `timeout` seconds, so
+    until then only `done` counts.
     """
 
     rule: Rule

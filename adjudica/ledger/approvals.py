@@ -39,6 +39,11 @@ class Approval:
         return self.entry.entry
 
     @property
+    def is_tool_call(self) -> bool:
+        """The ledger does not know what money such a call moves."""
+        return self.system == AGENT_TOOLS
+
+    @property
     def summary(self) -> str:
         action = self.entry.action
         if call := action.details.get(TOOL_CALL):

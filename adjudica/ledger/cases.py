@@ -115,6 +115,12 @@ def mark_stale(connection: sa.Connection, ids: Iterable[str], **values: Any) -> 
     change_in(connection, again, _cases.c.id, ids)
 
 
+def domains_of(ledger: Ledger, ids: Iterable[str]) -> dict[str, str]:
+    with ledger.read() as connection:
+        rows = rows_in(connection, sa.select(_cases.c.id, _cases.c.domain), _cases.c.id, ids)
+        return {row.id: row.domain for row in rows}
+
+
 def references_of(connection: sa.Connection, ids: Iterable[str]) -> list[str]:
     return [row.reference for row in rows_in(connection, sa.select(_cases.c.reference), _cases.c.id, ids)]
 

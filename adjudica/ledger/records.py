@@ -17,6 +17,8 @@ AGENT_TOOLS = "agent"
 """The system of an agent's tool calls. Only their gate runs them, and no commit does."""
 TOOL_CALL = "tool_call"
 """Among such an action's details: its `input`, and why to `ask` a person, if at all. Both can be erased."""
+TOOL_FAILED = "the tool reported error"
+"""The reply of a call that returned an error. It is `done`, since it may have taken effect first."""
 
 KEY_TAKEN = "the key belongs to another operation"
 """The reply of a conflict that a reviewer found not to be our write."""
@@ -47,6 +49,10 @@ class Operation:
     @property
     def settled(self) -> bool:
         return self.state in ("done", "refused")
+
+    @property
+    def is_failed_call(self) -> bool:
+        return (self.system, self.state, self.reply) == (AGENT_TOOLS, "done", TOOL_FAILED)
 
     @property
     def result_key(self) -> str:

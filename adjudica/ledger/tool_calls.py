@@ -1,11 +1,14 @@
-"""Finding an agent's tool calls, and what they returned."""
+"""Finding an agent's tool calls, what they returned, and releasing one that failed."""
 
 import sqlalchemy as sa
 
 from adjudica.ledger import schema
 from adjudica.ledger.cases import of_conversation
 from adjudica.ledger.database import Ledger
-from adjudica.ledger.records import Operation, StoredCase
+from adjudica.ledger.events import log
+from adjudica.ledger.records import AGENT_TOOLS, Operation, StoredCase, from_row
+
+_cases, _operations = schema.cases, schema.operations
 
 
 def in_conversation(ledger: Ledger, conversation: str) -> list[StoredCase]:
@@ -20,3 +23,21 @@ def result_of(ledger: Ledger, operation: Operation) -> str | None:
         query = sa.select(schema.texts.c.body).where(schema.texts.c.key == operation.result_key)
         result: str | None = connection.scalar(query)
     return result
+
+
+def release(ledger: Ledger, key: str, reply: str, *, by: str = "") -> bool:
+    """Record that a call which returned an error did not happen. False if there is no such call, or it was erased.
+
+    Its approval stays used up: deciding the case again gives it a new entry.
+    """
+    this = _operations.c.system == AGENT_TOOLS, _operations.c.key == key
+    query = sa.select(_operations).join(_cases, _cases.c.id == _operations.c.case_id).where(*this, ~_cases.c.erased)
+    with ledger.write() as connection:
+        row = connection.execute(query).first()
+        if row is None or not from_row(Operation, row).is_failed_call:
+            return False
+        connection.execute(sa.update(_operations).where(*this).values(state="refused", reply=reply))
+        again = sa.update(_cases).values(stale=True, revision=_cases.c.revision + 1)
+        connection.execute(again.where(_cases.c.id == row.case_id))
+        log(connection, ledger.now(), "outcome", [(row.case_id, {"key": key, "state": "refused", "reply": reply})], by)
+    return True

@@ -97,14 +97,23 @@ def _decision(row: Json, export: Json, examinations: Mapping[str, ExaminationAcc
     def is_undisputed(examination: ExaminationAccount) -> bool:
         return not any(fact.conflicts or fact.question in waits for fact in examination.facts)
 
+    record = export["texts"].get(row["record_text"], row["record"])
     return DecisionAccount(
         number=row["number"],
         rules=export["rules"][row["setting"]],
-        record=export["texts"].get(row["record_text"], row["record"]),
-        parts=row["parts"],
+        record=record,
+        parts=_with_reason(row["parts"], record) if export["case"]["system"] == AGENT_TOOLS else row["parts"],
         questions={each["id"]: each["reason"] for each in export["questions"] if each["id"] in waits},
         examinations=sorted((each for key, each in examinations.items() if key in keys), key=is_undisputed),
     )
+
+
+def _with_reason(parts: list[Json], call: Json | None) -> list[Json]:
+    """A rule's reason can be erased, so it is stored with the call and not in the summary."""
+    if not call or call["verdict"] not in ("refuse", "ask") or not call["reason"]:
+        return parts
+    because = f", because {json.dumps(call['reason'], ensure_ascii=False)}"
+    return [part | {"summary": part["summary"] + because} if part["name"] == "call" else part for part in parts]
 
 
 def _documents(store: Store, case: StoredCase) -> dict[str, Document]:

@@ -1,6 +1,7 @@
 """The domains that a desk knows, and building one again from its stored setting."""
 
 import json
+import logging
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
@@ -14,6 +15,8 @@ from adjudica.engine.loading import HOW_TO_LOAD, installed_domains, load
 from adjudica.ledger import Ledger, runs
 from adjudica.ledger.runs import Setting
 
+_log = logging.getLogger(__name__)
+
 
 class UnknownDomain(AdjudicaError):
     """The ledger has cases of a domain that this process was not given and cannot load."""
@@ -25,6 +28,7 @@ class Catalogue:
     def __init__(self, ledger: Ledger, domains: Iterable[type[AnyDomain]]) -> None:
         self._ledger = ledger
         self._classes = {each.name: each for each in domains}
+        self._left_alone: set[str] = set()
         self.domain = lru_cache(maxsize=64)(self._restore)
 
     def add(self, domain: AnyDomain) -> None:
@@ -36,9 +40,23 @@ class Catalogue:
             self._classes[name] = found
         return self._classes.get(name)
 
-    def missing(self) -> list[str]:
-        """The ledger's domains that were neither given nor installed."""
-        return sorted(set(runs.domain_names(self._ledger)) - self._classes.keys() - installed_domains().keys())
+    def is_loaded(self, name: str) -> bool:
+        """If it is not, the caller leaves its cases alone, and the first to ask has that logged."""
+        if name not in self._classes and name not in self._left_alone:
+            try:
+                fault = "" if self.class_named(name) else HOW_TO_LOAD
+            except InputError as error:  # It is installed, and broken.
+                fault = error.problem
+            if fault:
+                self._left_alone.add(name)
+                _log.warning("The domain %r is not loaded, so its cases are left alone. %s.", name, fault)
+        return name in self._classes
+
+    def note_missing(self) -> list[str]:
+        """The ledger's domains that were neither given nor installed. The caller names them, so the log will not."""
+        missing = set(runs.domain_names(self._ledger)) - self._classes.keys() - installed_domains().keys()
+        self._left_alone |= missing
+        return sorted(missing)
 
     def knows(self, setting: str) -> bool:
         try:

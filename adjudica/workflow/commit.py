@@ -93,6 +93,7 @@ class Committer:
         pending = operations.unknown(self._ledger, self._name, keys)
         reviewers = {name for name, role in users.roles(self._ledger).items() if role == "reviewer"}
         owners = cases.by_id(self._ledger, (operation.case_id for operation in pending))
+        pending = [each for each in pending if self._catalogue.is_loaded(owners[each.case_id].domain)]
 
         def ask_again(operation: Operation) -> Outcome:
             system = self._system_for(owners[operation.case_id])
@@ -140,9 +141,8 @@ class Committer:
             action = case.next_action(self._is_put_off) if sending else None
             busy = not all(op.settled for each in siblings[case.reference] for op in each.operations)
             idle = action is None and case.seen_version is not None and not case.stale
-            stays_stale = case.stale and not self._catalogue.class_named(case.domain)
             stopped = case.obstacle and not case.look_again
-            if busy or idle or stays_stale or stopped or case.erased:
+            if busy or idle or stopped or case.erased or not self._catalogue.is_loaded(case.domain):
                 self._resting.add(case.id)
             elif not case.stale:
                 turns[case.reference].append(_Turn(case, action, siblings[case.reference]))

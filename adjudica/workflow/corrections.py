@@ -89,7 +89,7 @@ class Corrections:
         asked = self._find(id, case)
         if not confirmed:
             resting, _ = answers.reach(self._ledger, asked.fact.question, asked.case.id, _sources(asked))
-            asked.require_plausible(answer, self._store, resting)
+            asked.require_plausible(answer, self._store, self._store.at_hand(resting))
         return self._correct(asked, asked.entry_for(answer), reviewer, reason, seen)
 
     def withdraw(self, id: str, *, reviewer: str, reason: str, case: str = "", seen: str | None = None) -> Ruling:
@@ -164,7 +164,7 @@ class Corrections:
         else:
             id = _one_of(id, answers.ids_starting(self._ledger, id, limit=2))
             keys = answers.answered_cases(self._ledger, id)
-        for key in keys:
+        for key in self._store.at_hand(keys):
             for reopened in self._store.preview([key], {id: _WITHDRAWN}):
                 if fact := next(
                     (f for f in (*reopened.proposal.open, *_read_facts(reopened)) if f.question == id), None
@@ -174,7 +174,8 @@ class Corrections:
         raise InputError(problem, fix="See what a case rests on with: adjudica review rulings CASE")
 
     def _decided(self, case: str) -> list[Case[Any]]:
-        return self._store.preview(stored.id for stored in cases.find(self._ledger, case) if stored.digest)
+        keys = [stored.id for stored in cases.find(self._ledger, case) if stored.digest]
+        return self._store.preview(self._store.at_hand(keys))
 
     def _correctable(self, case: Case[Any]) -> Iterator[Correctable]:
         where: dict[str, Any] = {"case": case.id, "case_key": case.key}

@@ -25,6 +25,7 @@ from adjudica.ledger import (
     operations,
     run_progress,
     systems,
+    tool_calls,
     trials,
     users,
 )
@@ -218,14 +219,18 @@ class Desk:
         return operations.unsettled(self.ledger)
 
     def resolve(self, key: str, *, happened: bool, reviewer: str, system: str | None = None) -> None:
-        """Record what a person found in the target system. If it did not happen, it is sent again under a new key."""
+        """Record what a person found in the target system. If it did not happen, it is sent again under a new key.
+
+        A tool call that returned an error can also be found not to have happened. The agent may then make it again.
+        """
         users.authorise(self.ledger, reviewer)
         searched = (system,) if system else (self.system_name, AGENT_TOOLS)
         found = [operation for operation in self.unsettled() if operation.system in searched and operation.key == key]
-        if not found:
-            raise InputError(f"{searched[0]} has no unsettled operation {key!r}", fix="Check the key and the system")
         outcome = Outcome("done" if happened else "refused", "resolved by a reviewer")
-        operations.record_outcomes(self.ledger, [(found[0], outcome)], by=reviewer)
+        if found:
+            operations.record_outcomes(self.ledger, [(found[0], outcome)], by=reviewer)
+        elif happened or not tool_calls.release(self.ledger, key, outcome.reply, by=reviewer):
+            raise InputError(f"{searched[0]} has no unsettled operation {key!r}", fix="Check the key and the system")
         self.store.redecide_stale()
 
     def export(self, case: str) -> list[dict[str, Any]]:

@@ -9,6 +9,7 @@ from adjudica.core import Answers, Debt, Money, digest, one_of, totals
 from adjudica.core.identifiers import plain
 from adjudica.engine import Case, History, Part
 from adjudica.engine.engine import facts_of
+from adjudica.engine.proposals import proposal_of
 from adjudica.ledger import StoredCase
 from adjudica.ledger.lookalikes import PartDebt
 from adjudica.ledger.records import Lookalike
@@ -97,7 +98,7 @@ def as_ruled(asks: PartDebt, held: GuardResult) -> PartDebt:
 
 def _ruled_on(case: Case[Any]) -> Iterator[str]:
     """The settled parts that would be open, or pay another amount, had no reviewer answered."""
-    unaided = case.domain.decide(case.record, facts_of(case.id, case.examinations, Answers()), case.plan)
+    unaided = proposal_of(case.domain, case.record, facts_of(case.id, case.examinations, Answers()), case.plan)
     without = {part.name: part for part in unaided.parts}
     for part in case.proposal.parts:
         is_final = not part.open and not (part.action and part.action.provisional)

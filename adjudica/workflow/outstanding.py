@@ -42,6 +42,8 @@ def outstanding(
     earlier = {row.part: row for row in before.actions} if before else {}
     operations = before.operations if before else ()
     for position, (part, action) in enumerate(wanted.items()):
+        if _is_for_nothing(action) and not paid(operations, part):
+            continue
         finished, due = _progress(action, operations, part, paid_elsewhere.get(part, ()))
         row = earlier.get(part)
         if row is None or not _still_stands(row, action, finished, due):
@@ -64,6 +66,11 @@ def outstanding(
             row = _queued(row, asked_by_a_rule or policy.objection(due, _total(wanted, due)), before, policy)
         rows.append(replace(row, position=position))
     return rows
+
+
+def _is_for_nothing(action: Action) -> bool:
+    """A payment of zero is never sent, so it must not show as done."""
+    return action.payment and action.amount is not None and not action.amount.amount
 
 
 def _queued(row: StoredAction, objection: str, before: StoredCase | None, policy: Policy) -> StoredAction:

@@ -11,6 +11,7 @@ from more_itertools import chunked
 from adjudica.core import Answers, digest
 from adjudica.engine import AnyDomain
 from adjudica.engine.engine import facts_of
+from adjudica.engine.proposals import proposal_of
 from adjudica.ledger import Ledger, cases
 from adjudica.ledger.answers import all_answers
 from adjudica.ledger.decisions import StoredDecision, decisions_of
@@ -58,7 +59,7 @@ def _replay(
     evidence = restore_evidence(ledger, asked, [decision.evidence for decision in stored])
     for decision, record, examinations in zip(stored, records, evidence, strict=True):
         facts = facts_of(domain.case_id(record), examinations, answers.as_of(decision.answers_through))
-        proposal = domain.decide(record, facts, load_plan(domain, decision.plan))
+        proposal = proposal_of(domain, record, facts, load_plan(domain, decision.plan))
         old = _fields(decision.outcome, decision.parts)
         new = _fields(audit_trail.outcome_of(proposal), [audit_trail.part_row(part) for part in proposal.parts])
         changed = {} if digest(old) == digest(new) else _differences(old, new)

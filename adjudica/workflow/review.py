@@ -200,7 +200,7 @@ class Review:
         return system and systems.name_of(self._ledger, system)
 
     def _waiting(self, *asked: str) -> list[str]:
-        return questions.waiting_cases(self._ledger, *asked)
+        return self._store.at_hand(questions.waiting_cases(self._ledger, *asked))
 
     def _require_open(self, question: str) -> Asked:
         question = self._full_id(question)

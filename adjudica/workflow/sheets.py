@@ -100,7 +100,7 @@ def open_worksheet(desk: Desk, question: str) -> Worksheet | None:
     seen, fact = desk.review.version_token(question), desk.review.evidence(question)
     if fact.sheet is None:
         return None
-    waiting = questions.waiting_cases(desk.ledger, question)
+    waiting = desk.store.at_hand(questions.waiting_cases(desk.ledger, question))
     document, reports = _reading(desk, fact, waiting[0])
     return Worksheet(fact, fact.sheet, document, _parts(fact, fact.sheet, reports, ""), "", waiting, seen)
 
@@ -114,7 +114,7 @@ def settled_worksheet(desk: Desk, reach: Reach) -> Worksheet | None:
     sources = answers.Sources(fact.specialist, fact.subject, frozenset({document.key}))
     resting, _ = answers.reach(desk.ledger, fact.question, reach.case, sources)
     parts = _parts(fact, fact.sheet, reports, reach.value)
-    return Worksheet(fact, fact.sheet, document, parts, reach.value, resting, reach.seen)
+    return Worksheet(fact, fact.sheet, document, parts, reach.value, desk.store.at_hand(resting), reach.seen)
 
 
 def draft_of(fact: OpenFact, standing: str = "") -> dict[str, str]:

@@ -1,6 +1,5 @@
 """Deciding against what the ledger knows, and saving the decisions if that is still true."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +11,7 @@ from more_itertools import chunked
 from adjudica.core import AnswerEntry
 from adjudica.engine import AnyDomain, Case, Part, Progress, no_progress
 from adjudica.engine.engine import conclude, facts_of
-from adjudica.engine.loading import HOW_TO_LOAD
+from adjudica.engine.proposals import proposal_of
 from adjudica.graphs import Examination
 from adjudica.ledger import Ledger, LedgerError, Policy, StoredCase, cases, debts, runs
 from adjudica.ledger.batch import Batch
@@ -33,7 +32,6 @@ Supposed = Mapping[str, AnswerEntry]
 _ATTEMPTS = 30
 _ROUNDS = 5
 _AT_ONCE = 5_000
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,6 @@ class Draft:
 class Store:
     def __init__(self, ledger: Ledger, catalogue: Catalogue) -> None:
         self.ledger, self.catalogue = ledger, catalogue
-        self._warned_of: set[str] = set()
 
     def redecide_stale(self) -> bool:
         """Decide again, and save, each case that a ruling, a refusal or a lost seat has made stale. False if none."""
@@ -61,7 +58,7 @@ class Store:
         """Work out the debts of cases stored in format 0001, so that the guard knows them. No decision changes."""
         for keys in chunked(cases.without_debts(self.ledger), _AT_ONCE):
             for group in self._by_run(keys, erased_too=True):
-                if self.catalogue.class_named(group[0].domain):
+                if self.catalogue.is_loaded(group[0].domain):
                     whole = [case for case in group if case.record is not None]
                     described = Reopened(self, whole).debts() if whole else {}
                     debts.note_older(self.ledger, {case.id: described.get(case.id, {}) for case in group})
@@ -73,6 +70,11 @@ class Store:
     def preview(self, keys: Iterable[str], supposing: Supposed | None = None) -> list[Case[Any]]:
         """The cases as they would be decided now. Nothing is saved."""
         return [case for group in self.reopen(keys) for case in group.draft(supposing or {}).cases]
+
+    def at_hand(self, keys: Sequence[str]) -> list[str]:
+        """Those whose domain is loaded. If none is, all of them, so that opening them says what to load."""
+        domains = cases.domains_of(self.ledger, keys)
+        return [key for key in keys if self.catalogue.is_loaded(domains[key])] or list(keys)
 
     def reopen(self, keys: Iterable[str]) -> Iterator["Reopened"]:
         return (Reopened(self, group) for group in self._by_run(keys))
@@ -119,11 +121,9 @@ class Store:
         """Whether any was decided. One whose domain is not at hand stays stale, so nothing is approved or sent."""
         decided = False
         for group in self._by_run(keys):
-            if self.catalogue.class_named(group[0].domain):
+            if self.catalogue.is_loaded(group[0].domain):
                 save(self.ledger, replace(Reopened(self, group).draft({}).batch, relist=False))
                 decided = True
-            else:
-                self._warn_once(group[0].domain)
         return decided
 
     def _by_run(self, keys: Iterable[str], *, erased_too: bool = False) -> Iterable[list[StoredCase]]:
@@ -132,11 +132,6 @@ class Store:
             if erased_too or not case.erased:
                 groups[case.run, case.setting].append(case)
         return groups.values()
-
-    def _warn_once(self, domain: str) -> None:
-        if domain not in self._warned_of:
-            self._warned_of.add(domain)
-            _log.warning("Cases of the domain %r wait to be decided again. %s.", domain, HOW_TO_LOAD)
 
 
 class Reopened:
@@ -176,7 +171,7 @@ class Reopened:
                 facts_of(stored.name, examinations, self._history.answers),
                 load_plan(self._domain, stored.plan),
             )
-            case = Case(self._domain, record, examinations, facts, plan, self._domain.decide(record, facts, plan))
+            case = Case(self._domain, record, examinations, facts, plan, proposal_of(self._domain, record, facts, plan))
             parts = {part.name for part in case.proposal.parts} | {operation.part for operation in stored.operations}
             described[stored.id] = guard.describe(case, self._history, self._store.ledger.keyed, also=parts)
         return described

@@ -8,6 +8,7 @@ from typing import Any
 from adjudica.aggregator import Facts, OpenFact
 from adjudica.core import NOT_STATED, AnswerEntry, InputError, Money, Value, ValueType
 from adjudica.engine import Case
+from adjudica.engine.proposals import proposal_of
 from adjudica.files.amounts import read_amount
 from adjudica.files.tables import Numbers
 from adjudica.workflow.store import Store
@@ -82,7 +83,7 @@ def _doubt_about_effect(fact: OpenFact, answered: Iterable[Case[Any]]) -> str:
 
 def _moved_without(fact: OpenFact, case: Case[Any]) -> list[Money | None]:
     others = {question: value for question, value in case.facts.answers.items() if question != fact.question}
-    parts = case.domain.decide(case.record, Facts(case.id, case.facts.assessments, others), case.plan).parts
+    parts = proposal_of(case.domain, case.record, Facts(case.id, case.facts.assessments, others), case.plan).parts
     return [part.action.amount for part in parts if part.action]
 
 

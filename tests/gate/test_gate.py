@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import runpy
 import subprocess
 import sys
@@ -13,6 +14,8 @@ from pathlib import Path
 import pytest
 from strands import Agent, tool
 from strands.interventions import Deny, InterventionHandler
+from strands.session import SnapshotSessionManager
+from strands.storage import LocalFileStorage
 from strands.tools.tools import PythonAgentTool
 
 from adjudica import Desk, InputError, Ledger, Outcome, set_role
@@ -346,3 +349,85 @@ def test_a_repeat_after_another_call_says_that_nothing_ran(desk):
     agent = agent_with(desk, up_to_100)
     last = [agent.tool.refund(order="A17", amount=amount) for amount in (10, 20, 10)][-1]
     assert "did not run again" in last["content"][-1]["text"] and len(paid()) == 2
+
+
+def declined_once(desk, rule=up_to_100):
+    replies = iter([("error", "declined"), ("success", "paid")])
+
+    @tool
+    def refund(order: str, amount: float) -> dict:
+        """Refund an order."""
+        status, text = next(replies)
+        return {"status": status, "content": [{"text": text}]}
+
+    gate = ToolGate(desk, {"refund": rule}, conversation="c")
+    return Agent(ScriptedModel(), tools=[refund], interventions=[gate], callback_handler=None)
+
+
+def keys_sent(desk):
+    return re.findall(r"sending (\S+):", desk.explain("c"))
+
+
+def test_a_person_releases_a_call_that_returned_an_error_and_it_needs_a_new_approval(db, desk):
+    agent = declined_once(desk)
+    play(agent, refund(400))
+    approve(desk)
+    assert play(agent, refund(400), refund(400)) == ["declined"] * 2
+    adjudica("reconcile", "--db", db, "--did-not-happen", *keys_sent(desk), "--as", "rita")
+    assert first_words(play(agent, refund(400))) == ["Waiting"]
+    approve(desk)
+    assert play(agent, refund(400), refund(400)) == ["paid"] * 2
+    for key in keys_sent(desk):  # Neither a second release, nor that of a success.
+        with pytest.raises(InputError, match="no unsettled operation"):
+            desk.resolve(key, happened=False, reviewer="rita")
+    assert len(set(keys_sent(desk))) == 2
+    assert {each.result for each in desk.replay(every=True)} == {"same"}
+
+
+@pytest.mark.parametrize(
+    ("found", "timeout", "reply"),
+    [("refused", 0, "paid"), ("refused", 300, "declined"), ("done", 0, "declined"), ("unknown", 0, "declined")],
+)
+def test_a_look_up_releases_an_error_only_if_nothing_happened(desk, found, timeout, reply):
+    agent = declined_once(desk, Guard(up_to_100, look_up=lambda input: Outcome(found), timeout=timeout))
+    assert [play(agent, refund(50))[0] for _ in range(3)] == ["declined", reply, reply]
+
+
+def test_a_released_call_goes_before_its_rule_again(desk):
+    play(declined_once(desk), refund(50))
+    desk.resolve(*keys_sent(desk), happened=False, reviewer="rita")
+    assert play(declined_once(desk, lambda call: refuse("closed")), refund(50)) == ["Refused: closed"]
+
+
+def test_an_erased_call_is_not_released(desk):
+    play(declined_once(desk), refund(50))
+    (key,) = keys_sent(desk)
+    desk.erase("c")
+    with pytest.raises(InputError, match="no unsettled operation"):
+        desk.resolve(key, happened=False, reviewer="rita")
+
+
+def test_a_batch_of_calls_is_not_said_to_move_no_money(db, desk):
+    play(agent_with(desk), refund(400), refund(500))
+    assert "(2 tool calls)" in adjudica("review", "--db", db).stderr
+
+
+def test_explain_gives_the_reason_for_a_refusal_until_it_is_erased(desk):
+    play(agent_with(desk, lambda call: refuse("it is too old")), refund(50, "x" * 5000))
+    assert 'refund: refused by its rule, because "it is too old"' in desk.explain("ticket-81")
+    desk.erase("ticket-81")
+    assert "too old" not in desk.explain("ticket-81")
+
+
+@pytest.mark.parametrize(("options", "remembered"), [({}, False), ({"context_manager": False}, True)])
+def test_a_session_that_is_not_trimmed_shows_a_rule_all_calls_after_a_restart(desk, options, remembered):
+    def start(rule):
+        gate = ToolGate(desk, {"refund": rule}, conversation="c")
+        session = SnapshotSessionManager("c", storage=LocalFileStorage("sessions"), save_latest_on="message")
+        return Agent(ScriptedModel(), tools=[refund_tool()], interventions=[gate], session_manager=session, **options)
+
+    agent = start(up_to_100)
+    for amount in range(1, 13):
+        play(agent, refund(amount))
+    restarted = start(lambda call: refuse(str(len(call.earlier) == 12)))
+    assert play(restarted, refund(50)) == [f"Refused: {remembered}"]
