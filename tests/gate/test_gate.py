@@ -410,6 +410,7 @@ def test_an_erased_call_is_not_released(desk):
 def test_a_batch_of_calls_is_not_said_to_move_no_money(db, desk):
     play(agent_with(desk), refund(400), refund(500))
     assert "(2 tool calls)" in adjudica("review", "--db", db).stderr
+    assert "(2 tool calls)" in text_of(signed_in(desk).get("/review/approvals"))
 
 
 def test_explain_gives_the_reason_for_a_refusal_until_it_is_erased(desk):
