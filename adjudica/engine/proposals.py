@@ -1,10 +1,11 @@
 """A domain's proposal, with what can never be sent put to a person."""
 
+import traceback
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from adjudica.aggregator import Facts
-from adjudica.core import one_of
+from adjudica.core import AdjudicaError, one_of
 from adjudica.engine.domain import Domain, Part, Proposal
 
 Record = TypeVar("Record")
@@ -13,9 +14,24 @@ Result = TypeVar("Result", bound=Proposal)
 _HANDLED = one_of("handled")
 
 
+class DecideFailed(AdjudicaError):
+    """A domain's `decide` raised. The message leaves out the error's own, which may quote a document."""
+
+    def __init__(self, domain: str, case: str, error: Exception) -> None:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        fault = f"{type(error).__name__} at {frame.filename}, line {frame.lineno}"
+        super().__init__(f"The domain {domain!r} could not decide the case {case}: {fault}. Mend it and run again.")
+        self.case = case
+
+
 def proposal_of(domain: Domain[Record, Any, Result], record: Record, facts: Facts, plan: Any) -> Result:
     """Call this in place of `decide`, so that a run, a review and a replay all see the same proposal."""
-    proposal = domain.decide(record, facts, plan)
+    try:
+        proposal = domain.decide(record, facts, plan)
+    except AdjudicaError:
+        raise
+    except Exception as error:
+        raise DecideFailed(domain.name, facts.case, error) from error
     parts = tuple(_unless_negative(part, facts) for part in proposal.parts)
     return proposal if parts == tuple(proposal.parts) else replace(proposal, parts=parts)
 

@@ -27,6 +27,7 @@ _DIGITS = r"\d(?:\d|[.,'’](?=\d))*+"
 _FIGURE = re.compile(rf"(?:(?<![\w.])\.)?{_DIGITS}|(?<![\w-])(?:{'|'.join(_IN_WORDS)})(?![\w-])", re.IGNORECASE)
 _SPACED_FIGURE = re.compile(r"(?<!\d)(?<!\d[.,:/'’-])[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?(?!\d)")
 _BINDING_SPACE = re.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
+_EURO_AS_MARK = re.compile(r"(?<=\d)€(?=\d\d(?![\d.,]))")  # 12€50
 _TWO_READINGS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _TIME_OR_DAY = re.compile(r"\d\d?\.\d\d(?:\.| ?(?:[-–]|bis) ?\d\d?\.\d\d|\s?(?:uhr|h|[ap]\.?m)\b)", re.IGNORECASE)
 _HEADING_OR_LIST = re.compile(r"\d+[.,]\d(?!\d| ?(?:[%€]|[kcm]?[glm]\b))")
@@ -34,10 +35,16 @@ _HEADING_OR_LIST = re.compile(r"\d+[.,]\d(?!\d| ?(?:[%€]|[kcm]?[glm]\b))")
 _CURRENCY = r"(?:[A-Z]{0,2}[€£$¥₹]|\b[A-Z]{3})"
 _CURRENCY_BEFORE = re.compile(rf"({_CURRENCY}) ?[-–−]?\Z")
 _CURRENCY_AFTER = re.compile(r" ?([€£$¥₹]|[A-Z]{3}\b)")
+_NEXT_FIGURE = re.compile(rf"[ \t]*(?::|\.{{2,}})?[ \t]*(?:{_CURRENCY} ?)?-?[0.,]*[1-9]")
 _PER_UNIT = re.compile(r" ?\S{0,3}? ?(?:/|(?:per|pro|je)\b)")
-_MINUS = re.compile(rf"(?:(?<![^\s(:=|;€£$¥₹])[-–]|(?<![\w/])−)(?:{_CURRENCY} ?)?\Z")
+_SIGNS = (
+    r"(?:(?<![^\s(:=|;€£$¥₹])|(?<=\.\.))[-–‐]",
+    r"(?<![\w/])[−▲△] ?",
+    rf"(?:[:=] |(?<!\d)(?<!\d ){_CURRENCY} ?)- ?",
+)
+_MINUS = re.compile(rf"(?:{'|'.join(_SIGNS)})(?:(?:{_CURRENCY}|Rs\.?|[Kk]r\.?) ?)?\Z")
 _BULLET_OR_RANGE = re.compile(r"(?:^[-–](?=\d+ [A-Za-z][a-z])|(?<![\d.,])\d+ [-–](?=\d+(?![.,]?\d)))", re.MULTILINE)
-_POSSIBLE_MINUS_BEFORE = re.compile(rf"(?:(?<!\w)[-–−(]|{_CURRENCY}[-–−]) ?(?:{_CURRENCY} ?)?\Z")
+_POSSIBLE_MINUS_BEFORE = re.compile(rf"(?:(?<!\w)[-–−‐▲△(]|{_CURRENCY}[-–−]) ?(?:{_CURRENCY} ?)?\Z")
 _POSSIBLE_MINUS_AFTER = re.compile(rf" ?(?:{_CURRENCY} ?)?(?:[-–−](?! ?\d)|[CD][Rr]\b)")
 
 
@@ -75,7 +82,8 @@ def fault_of_number(value: Decimal | Money, quote: str, text: str, *, is_magnitu
     """Why no place that has the quote shows the value, or nothing if one may."""
     number, currency = (value.amount, value.currency) if isinstance(value, Money) else (value, "")
     if not number and not figures_in(quote):  # Zero is seldom printed, so words such as "no charge" stand for it.
-        return ""
+        is_a_label = all(_NEXT_FIGURE.match(text, end) for _, end in occurrences(quote, text))
+        return f"the quote does not show {to_text(value)}: a figure follows it" if is_a_label else ""
     detail = ""
     for figure in _figures(quote, text):
         if number.copy_abs() not in _readings(figure, currency, text):
@@ -97,7 +105,7 @@ def _figures(quote: str, text: str) -> Iterator[_Figure]:
     """`1 122,50` gives three, since it may be one figure or a quantity and a price."""
     for start, end in occurrences(quote, text):
         first = max(start - _MARGIN, 0)
-        bound = _BINDING_SPACE.sub("'", text[first : end + _MARGIN])
+        bound = _EURO_AS_MARK.sub(",", _BINDING_SPACE.sub("'", text[first : end + _MARGIN]))
         parts = (bound[: start - first], bound[start - first : end - first], bound[end - first :])
         before, quoted, after = (unicodedata.normalize("NFKC", part) for part in parts)
         passage, within = before + quoted + after, range(len(before), len(before) + len(quoted))

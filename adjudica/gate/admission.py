@@ -86,11 +86,16 @@ class Admission:
             _log.exception("The key for %s failed, so the call is refused.", self._tool)
             return text_reply(f"Refused: its key failed with {type(error).__name__}")
         stored: CallRecord | None = None
-        references = [reference]
+        cut_off = self._cut_off_in_this_conversation()
+        references = [reference, *cut_off]
         for _ in range(_ATTEMPTS):
             history = self._desk.store.history(AGENT_TOOLS, _DOMAIN, references)
             same = [case for case in history.cases.values() if case.name.endswith(self._suffix)]
-            others = [case for case in history.cases.values() if case not in same and case.reference == reference]
+            others = [
+                case
+                for case in history.cases.values()
+                if case not in same and (case.reference == reference or (case.name in cut_off and _operation(case)))
+            ]
             if any(self._look_up(case) for case in history.cases.values() if _is_in_doubt(case)):
                 continue
             if reply := self._from_the_record(same):
@@ -119,6 +124,14 @@ class Admission:
         if key is None or key == "":
             raise ValueError("the key is empty")
         return f"{self._tool}/{self._desk.ledger.keyed(identity(key))}"
+
+    def _cut_off_in_this_conversation(self) -> list[str]:
+        """Without a key, nothing else shows that this call may be a retry of one of them in other words."""
+        if self._guard.key is not None:
+            return []
+        start = self.name.rpartition("/")[0] + "/"
+        unknown = operations.unknown(self._desk.ledger, AGENT_TOOLS, None)
+        return [operation.reference for operation in unknown if operation.reference.startswith(start)]
 
     def _from_the_record(self, same: Sequence[StoredCase]) -> Reply | None:
         by_state = {state_of(case): case for case in same}
@@ -168,10 +181,11 @@ class Admission:
 
     def _record(self, reference: str, approved: StoredCase | None, others: Sequence[StoredCase]) -> CallRecord:
         judgement = self._judgement
-        rival = next((case for case in others if state_of(case) not in ("", "ready")), None)
-        if rival and judgement.verdict != "refuse":
-            clash = f"its key was used with another input in {rival.name}, which is {state_of(rival)}"
-            judgement = ask("; ".join(filter(None, (judgement.reason, clash))))
+        rivals = [case for case in others if state_of(case) not in ("", "ready")]
+        if rivals and judgement.verdict != "refuse":
+            how = "its key was used with another input in" if self._guard.key else "it may be a retry of"
+            clashes = (f"{how} {rival.name}, which is {state_of(rival)}" for rival in rivals)
+            judgement = ask("; ".join(filter(None, (judgement.reason, *clashes))))
         needs_a_person = judgement.verdict == "ask" or approved or self._desk.policy.approve_all
         keep = needs_a_person or self._hearing.examinations
         record = CallRecord(
@@ -185,6 +199,8 @@ class Admission:
         )
         if approved is None or judgement.verdict == "refuse":
             return record
+        if any(_operation(rival) and rival.name not in approved.record["reason"] for rival in rivals):
+            return record  # Its reviewer was not told of a rival that has run, so it is asked again.
         if approved.name != self.name:
             return replace(record, verdict="repeat", reason=approved.name)
         # An approval is for one exact action, so that stays as the reviewer saw it.

@@ -1,5 +1,6 @@
 """Deciding against what the ledger knows, and saving the decisions if that is still true."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from more_itertools import chunked
 from adjudica.core import AnswerEntry
 from adjudica.engine import AnyDomain, Case, Part, Progress, no_progress
 from adjudica.engine.engine import conclude, facts_of
-from adjudica.engine.proposals import proposal_of
+from adjudica.engine.proposals import DecideFailed, proposal_of
 from adjudica.graphs import Examination
 from adjudica.ledger import Ledger, LedgerError, Policy, StoredCase, cases, debts, runs
 from adjudica.ledger.batch import Batch
@@ -32,6 +33,7 @@ Supposed = Mapping[str, AnswerEntry]
 _ATTEMPTS = 30
 _ROUNDS = 5
 _AT_ONCE = 5_000
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Draft:
 class Store:
     def __init__(self, ledger: Ledger, catalogue: Catalogue) -> None:
         self.ledger, self.catalogue = ledger, catalogue
+        self._failed: set[tuple[str, int]] = set()
 
     def redecide_stale(self) -> bool:
         """Decide again, and save, each case that a ruling, a refusal or a lost seat has made stale. False if none."""
@@ -122,9 +125,19 @@ class Store:
         decided = False
         for group in self._by_run(keys):
             if self.catalogue.is_loaded(group[0].domain):
-                save(self.ledger, replace(Reopened(self, group).draft({}).batch, relist=False))
-                decided = True
+                decided |= self._redecide_together(group)
         return decided
+
+    def _redecide_together(self, group: list[StoredCase]) -> bool:
+        """A case that its domain fails on stays stale too, so that it holds up no other."""
+        while group := [case for case in group if (case.id, case.revision) not in self._failed]:
+            try:
+                save(self.ledger, replace(Reopened(self, group).draft({}).batch, relist=False))
+                return True
+            except DecideFailed as failure:
+                _log.error("%s", failure)
+                self._failed.update((case.id, case.revision) for case in group if case.name == failure.case)
+        return False
 
     def _by_run(self, keys: Iterable[str], *, erased_too: bool = False) -> Iterable[list[StoredCase]]:
         groups: defaultdict[tuple[str, str], list[StoredCase]] = defaultdict(list)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from strands import Agent
-from strands.agent.conversation_manager import NullConversationManager
 from strands.hooks import AfterToolCallEvent
 from strands.models import Model
 from strands.tools.tools import PythonAgentTool
@@ -77,7 +76,7 @@ class Replay:
             model=ReplayedTurns(message for message in messages if message["role"] == "assistant"),
             tools=[self._tool(tool.get_info()["function"]) for tool in airline.tools.values()],
             interventions=[ToolGate(desk, dict.fromkeys(WRITING_TOOLS, self._rule), conversation=name)],
-            conversation_manager=NullConversationManager(),  # The default would trim turns that the rules need.
+            context_manager=False,  # The default would trim turns that the rules need.
             callback_handler=None,
         )
         self._agent.hooks.add_callback(AfterToolCallEvent, self._follow_the_recording)

@@ -432,3 +432,24 @@ def test_a_session_that_is_not_trimmed_shows_a_rule_all_calls_after_a_restart(de
         play(agent, refund(amount))
     restarted = start(lambda call: refuse(str(len(call.earlier) == 12)))
     assert play(restarted, refund(50)) == [f"Refused: {remembered}"]
+
+
+def test_an_approval_is_asked_again_if_a_rival_that_it_did_not_name_has_run(desk):
+    agent = agent_with(desk, Guard(up_to_100, key=lambda input: input["order"]))
+    play(agent, refund(400), refund(401))
+    first, second = sorted(desk.review.approvals(), key=lambda each: each.summary)
+    desk.review.approve([first.id, second.id], reviewer="rita")
+
+    assert first_words(play(agent, refund(401), refund(400))) == ["refund 1", "Waiting"]
+    [again] = desk.review.approvals()
+    assert again.entry.policy.endswith("which is done")
+    approve(desk)
+    assert play(agent, refund(400)) == ["refund 2"]
+
+
+def test_a_retry_in_other_words_waits_for_a_person_while_the_first_call_is_unknown(desk):
+    assert first_words(play(agent_with(desk, then=fail), refund(50))) == ["Unknown"]
+
+    assert first_words(play(agent_with(desk), refund(50, currency="eur"))) == ["Waiting"]
+    assert "may be a retry" in desk.review.approvals()[0].entry.policy
+    assert play(agent_with(desk, conversation="ticket-82"), refund(50, order="B2")) == ["refund 2"]
