@@ -36,8 +36,10 @@ def export_in(connection: sa.Connection, case_id: str) -> dict[str, Any]:
     keys = own_texts(decisions, export["events"]) + [row["key"] for row in export["examinations"]]
     texts = {row["key"]: row["body"] for row in rows(schema.texts, "key", keys)}
     versions = sa.select(schema.settings.c.key, schema.settings.c.rules_version)
+    [case] = rows(_cases, "id", [case_id])
+    new_plan = case.pop("new_plan")
     return {
-        "case": rows(_cases, "id", [case_id])[0],
+        "case": case | {"plan": decisions[-1]["plan"] if new_plan is None else new_plan},
         **export,
         "rules": dict(rows_in(connection, versions, schema.settings.c.key, (d["setting"] for d in decisions))),
         "texts": dict(zip(texts, long_texts.restored(connection, texts.items()), strict=True)),

@@ -1,18 +1,14 @@
 """Decisions that are made and not yet saved, with all that they assume."""
 
-import pickle
-import zlib
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-import sqlalchemy as sa
-
 from adjudica.core import Money, StoredAction, digest
 from adjudica.ledger import debts, schema
+from adjudica.ledger.bulk import Rows
 from adjudica.ledger.columns import Encoded
 from adjudica.ledger.debts import Settlement
 from adjudica.ledger.holds import Held
@@ -26,7 +22,6 @@ from adjudica.ledger.samples import Harvest
 _CASES_IN_A_PACK = 2_000
 
 Json = dict[str, Any]
-Rows = defaultdict[sa.Table, list[Json]]
 
 
 class NewDecision(NamedTuple):
@@ -74,16 +69,24 @@ class Batch:
 
     system: str
     domain: str
+    run: str
     before: Mapping[str, StoredCase | None]
     consulted: Collection[str]
     held: Held
     answers_through: int
     relist: bool = True
     """False leaves each case in or out of the queue as it was."""
-    _rows: Rows = field(default_factory=lambda: defaultdict(list))
-    _packed: list[bytes] = field(default_factory=list)
-    long_texts: LongTexts = field(default_factory=LongTexts)
+    new: Rows = field(default_factory=lambda: Rows("new"))
+    """The cases that are not stored yet, with their decisions and actions. No other writer can know of them."""
+    rest: Rows = field(default_factory=lambda: Rows("staged"))
     changed: list[str] = field(default_factory=list)
+    """The keys of the cases that have a new decision. `names` are theirs."""
+    names: list[str] = field(default_factory=list)
+    questions: list[str] = field(default_factory=list)
+    waits: list[tuple[str, str]] = field(default_factory=list)
+    """Each changed case's key with each question that it waits on."""
+    examinations: list[str] = field(default_factory=list)
+    long_texts: LongTexts = field(default_factory=LongTexts)
     rulings: list[Settlement] = field(default_factory=list)
     standing: int | None = None
     """The revision of the standing that it was decided under, if that was looked up."""
@@ -92,20 +95,26 @@ class Batch:
     replaced: dict[str, bool] = field(default_factory=dict)
     """The stored cases that this input gives in another form, each with whether that is certain."""
 
+    @property
+    def is_large(self) -> bool:
+        return len(self.changed) >= _CASES_IN_A_PACK
+
     def add_run(self, run: RunRecord, setting: Setting) -> None:
-        self._rows[schema.runs].append(run.to_row())
-        self._rows[schema.settings].append(setting._asdict())
+        self.rest.add(schema.runs, run.to_row())
+        self.rest.add(schema.settings, setting._asdict())
 
     def add_evidence(self, key: str, examinations: Iterable[str]) -> None:
-        self._rows[schema.evidence] += ({"key": key, "examination": each} for each in examinations)
+        self.rest.add(schema.evidence, *({"key": key, "examination": each} for each in examinations))
 
     def add_examination(self, key: str, audit: Json, words: Json) -> None:
         """`audit` is kept for good. `words` has the quotes and reasons, which can be erased."""
-        self._rows[schema.examinations].append({"key": key, **audit})
-        self._rows[schema.texts].append({"key": key, "body": words})
+        self.rest.add(schema.examinations, {"key": key, **audit})
+        self.rest.add(schema.texts, {"key": key, "body": words})
+        self.examinations.append(key)
 
     def add_question(self, question: Json) -> None:
-        self._rows[schema.questions].append(question)
+        self.rest.add(schema.questions, question)
+        self.questions.append(question["id"])
 
     def add_decision(
         self,
@@ -119,27 +128,30 @@ class Batch:
         owes: Mapping[str, PartDebt],
     ) -> None:
         """`personal_record` is the whole input as `long_texts` abridged it, or None if it has no personal text."""
-        rows, key, text_key = self._rows, decision.case_id, None
-        if personal_record is not None:
-            text_key = f"record-{digest(key, personal_record.record)}"
-            rows[schema.texts].append({"key": text_key, "body": personal_record.record})
-            rows[schema.holders] += personal_record.held_by(text_key)
-        rows[schema.decisions].append(decision._asdict() | {"record_text": text_key})
-        rows[schema.cases].append(self._case_row(decision, state) | {"debts": debts.dump(owes)})
-        self.rulings += debts.rulings_in(key, owes)
-        rows[schema.actions] += map(to_row, actions)
+        key = decision.case_id
+        own = self.rest if self.before[key] else self.new
+        text_key = personal_record and self._add_record(key, personal_record)
+        own.add(schema.decisions, decision._asdict() | {"record_text": text_key})
+        own.add(schema.cases, self._case_row(decision, state) | {"debts": debts.dump(owes)})
+        own.add(schema.actions, *map(to_row, actions))
         for resource, amount in holds.items():
-            rows[schema.holds].append({"case_id": key, "resource": resource, "system": self.system, "amount": amount})
-        rows[schema.waits] += ({"case_id": key, "question": question} for question in waits_on)
+            self.rest.add(schema.holds, {"case_id": key, "resource": resource, "system": self.system, "amount": amount})
+        for question in waits_on:
+            self.rest.add(schema.waits, {"case_id": key, "question": question})
+            self.waits.append((key, question))
+        self.rest.add(debts.SOUGHT, *debts.sought_by(key, owes))
+        self.rulings += debts.rulings_in(key, owes)
         self.changed.append(key)
-        if len(rows[schema.cases]) >= _CASES_IN_A_PACK:
-            self._pack()
+        self.names.append(state.name)
+        if len(self.changed) % _CASES_IN_A_PACK == 0:
+            self.new.pack()
+            self.rest.pack()
 
-    def packs(self) -> Iterator[Rows]:
-        yield self._rows  # First, since the run's own rows are added last and the others refer to them.
-        for packed in self._packed:
-            named = pickle.loads(zlib.decompress(packed))
-            yield defaultdict(list, {schema.metadata.tables[name]: rows for name, rows in named.items()})
+    def _add_record(self, case_id: str, record: Abridged) -> str:
+        key = f"record-{digest(case_id, record.record)}"
+        self.rest.add(schema.texts, {"key": key, "body": record.record}, *self.long_texts.rows_for(record))
+        self.rest.add(schema.holders, *record.held_by(key))
+        return key
 
     def _case_row(self, decision: NewDecision, state: CaseState) -> Json:
         before = self.before[decision.case_id]
@@ -149,18 +161,12 @@ class Batch:
             "revision": before.revision + 1 if before else 1,
             "number": decision.number,
             "evidence": decision.evidence,
-            "plan": decision.plan,
+            "new_plan": None,
             "opened_at": before.opened_at if before else decision.at,
             "decided_at": decision.at,
             "obstacles": before.obstacles if before else 0,
             "grown_at": before and (decision.at if state.people > before.people else before.grown_at),
             "stale": False,
-            "listed": True,
+            "listed": before.listed if before and not self.relist else True,
             "erased": False,
         }
-
-    def _pack(self) -> None:
-        """As dictionaries, a storm's rows would take more memory than all else together."""
-        named = {table.name: rows for table, rows in self._rows.items()}
-        self._packed.append(zlib.compress(pickle.dumps(named, pickle.HIGHEST_PROTOCOL), level=1))
-        self._rows.clear()

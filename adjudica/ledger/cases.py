@@ -133,6 +133,7 @@ def load_cases(connection: sa.Connection, column: Any, values: Iterable[str], *w
             decisions.c.record_text,
             texts.c.body,
             cases.c.lookalikes,
+            sa.func.coalesce(cases.c.new_plan, decisions.c.plan).label("plan"),
         )
         .join(decisions, (decisions.c.case_id == cases.c.id) & (decisions.c.number == cases.c.number))
         .outerjoin(texts, texts.c.key == decisions.c.record_text)
@@ -149,6 +150,7 @@ def load_cases(connection: sa.Connection, column: Any, values: Iterable[str], *w
         row.id: StoredCase(
             **dict(zip(_FROM_CASE, row, strict=False)),
             lookalikes=LOOKALIKES.validate_python(row.lookalikes) if row.lookalikes else (),
+            plan=row.plan,
             run=row.run,
             setting=row.setting,
             record=row.record if record is None else record,

@@ -18,7 +18,7 @@ from adjudica.ledger import schema
 from adjudica.ledger.columns import encoded
 
 DEFAULT_URL = "sqlite:///adjudica.db"
-FORMAT = "0003"
+FORMAT = "0004"
 """The latest migration."""
 
 _OWNER_ONLY = 0o600
@@ -28,6 +28,10 @@ _INSUFFICIENT_PRIVILEGE = "42501"
 
 class LedgerError(AdjudicaError):
     """The database could not be used. The transaction was rolled back, so running again is safe."""
+
+    @property
+    def sqlstate(self) -> str | None:
+        return _sqlstate(self.__cause__)
 
 
 class Database:
@@ -67,13 +71,31 @@ class Database:
     def write(self) -> Iterator[sa.Connection]:
         """Commits when the block ends, and rolls back if it raises."""
         with self._connection() as connection:
-            if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
-                connection.exec_driver_sql(f"SET LOCAL lock_timeout = {max(1, int(self._wait_seconds * 1000))}")
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
+            self._limit_waits(connection)
+            self.take_turn(connection)
             yield connection
             connection.commit()
+
+    @contextmanager
+    def write_later(self) -> Iterator[sa.Connection]:
+        """Like `write`, but others go on writing until the block calls `take_turn`. Its temporary tables end with it.
+
+        Before its turn, it may write only temporary tables on SQLite, and only new rows on PostgreSQL.
+        """
+        with self._connection() as connection:
+            connection.detach()
+            self._limit_waits(connection)
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            yield connection
+            connection.commit()
+
+    def take_turn(self, connection: sa.Connection) -> None:
+        if self.is_sqlite:
+            connection.commit()
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
 
     def log_ahead(self) -> None:
         """Let SQLite's readers and writer work at once. The file keeps the setting, so it is only for our own."""
@@ -114,6 +136,10 @@ class Database:
     def close(self) -> None:
         self._engine.dispose()
 
+    def _limit_waits(self, connection: sa.Connection) -> None:
+        if not self.is_sqlite:  # SQLite's limit is set when it connects.
+            connection.exec_driver_sql(f"SET LOCAL lock_timeout = {max(1, int(self._wait_seconds * 1000))}")
+
     def _create_privately(self) -> None:
         """SQLite gives its log the file's mode. An existing file is not opened: closing it would drop our locks."""
         with suppress(OSError):  # SQLite says best why it cannot open a path.
@@ -125,7 +151,7 @@ class Database:
             with self._engine.connect() as connection:
                 yield connection
         except (sa.exc.DatabaseError, sa.exc.TimeoutError) as error:
-            denied = getattr(getattr(error, "orig", None), "sqlstate", None) == _INSUFFICIENT_PRIVILEGE
+            denied = _sqlstate(error) == _INSUFFICIENT_PRIVILEGE
             if isinstance(error, sa.exc.IntegrityError | sa.exc.ProgrammingError) and not denied:
                 raise
             raise LedgerError(f"{self.name}: {_explain(error)}") from error
@@ -212,6 +238,11 @@ def _configure_sqlite(connection: Any, record: object) -> None:
     # Keys are digests, so a large batch touches pages all over each index. The cache, in KiB, fills only as needed.
     for pragma in ("synchronous = FULL", "secure_delete = ON", "cache_size = -128000"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _sqlstate(error: BaseException | None) -> str | None:
+    """PostgreSQL's code for the error."""
+    return getattr(getattr(error, "orig", None), "sqlstate", None)
 
 
 def _explain(error: Exception) -> str:

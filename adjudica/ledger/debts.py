@@ -1,7 +1,7 @@
 """The record of what was paid, rejected or ruled on, and checking cases against it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -17,6 +17,9 @@ from adjudica.ledger.records import LOOKALIKES
 from adjudica.ledger.statements import change_in, chunks, insert, rows_in
 
 PART_DEBTS = TypeAdapter(dict[str, PartDebt])
+
+SOUGHT = sa.Table("sought", sa.MetaData(), sa.Column("case_id", sa.Text), sa.Column("mark", sa.Text))
+"""Only ever a temporary table: the marks by which a large batch's cases would find an earlier debt."""
 
 _PART_DEBT = TypeAdapter(PartDebt)
 _cases, _debts, _marks, _operations = schema.cases, schema.debts, schema.marks, schema.operations
@@ -104,9 +107,27 @@ def check(connection: sa.Connection, case_ids: Collection[str]) -> set[str]:
     return changed
 
 
-def check_decided(connection: sa.Connection, now: datetime, case_ids: Collection[str], *, are_new_input: bool) -> None:
-    """For cases that have just been decided: note whose parties have shrunk and who came meanwhile, then check them."""
-    if not connection.scalar(sa.select(sa.exists().select_from(_debts))):
+def sought_by(case_id: str, parts: Mapping[str, PartDebt]) -> list[dict[str, str]]:
+    marks = {mark for asks in parts.values() for mark in (*asks.seeks, *asks.debt.marks, *asks.debt.group)}
+    return [{"case_id": case_id, "mark": mark} for mark in marks]
+
+
+def with_earlier_debts(connection: sa.Connection, sought: sa.Table, names: Iterable[str]) -> set[str]:
+    """The cases that `check_decided` could find anything on, and perhaps others. In a storm, these are few."""
+    by_mark = sa.select(sought.c.case_id).where(sought.c.mark.in_(sa.select(_marks.c.mark)))
+    namesakes = sa.select(_cases.c.id).join_from(_debts, _cases, _cases.c.name == _debts.c.case_name)
+    by_name = (row.id for row in rows_in(connection, namesakes, _debts.c.case_name, names))
+    return {*connection.scalars(by_mark), *by_name, *_with_lookalikes(connection)}
+
+
+def check_decided(
+    connection: sa.Connection, now: datetime, concerned: Callable[[], Collection[str]], *, are_new_input: bool
+) -> None:
+    """For cases that have just been decided: note whose parties have shrunk and who came meanwhile, then check them.
+
+    Each step can add marks, so `concerned` is asked for the cases afresh.
+    """
+    if not connection.scalar(sa.select(sa.exists().select_from(_debts))) or not (case_ids := concerned()):
         return
     gaps: Counter[str] = Counter()
     is_any_found = False
@@ -116,9 +137,9 @@ def check_decided(connection: sa.Connection, now: datetime, case_ids: Collection
         for case in cases:
             gaps += _follow(connection, case, earlier, are_new_input)
             is_any_found |= any(asks.denied_as_split for asks in case.parts.values())
-    for chunk in chunks(case_ids if gaps else ()):
+    for chunk in chunks(concerned() if gaps else ()):
         record(connection, now, [each for case in _debtors(connection, chunk) for each in _suspects(case, gaps)])
-    check(connection, [*case_ids, *(_with_lookalikes(connection) if is_any_found else ())])
+    check(connection, [*concerned(), *(_with_lookalikes(connection) if is_any_found else ())])
 
 
 def described(connection: sa.Connection, case_ids: Iterable[str]) -> dict[str, dict[str, PartDebt]]:

@@ -74,7 +74,7 @@ def _redact(connection: sa.Connection, export: Mapping[str, Any], examinations: 
     case_id = export["case"]["id"]
     names = {name: f"[erased file {number}]" for number, name in enumerate(sorted(files, key=len, reverse=True), 1)}
     insert(connection, schema.erasures, [{"case_id": case_id}])
-    _overwrite(connection, _cases.c.id, [case_id], names, "plan")
+    _overwrite(connection, _cases.c.id, [case_id], names, "new_plan")
     _overwrite(connection, _decisions.c.case_id, [case_id], names, "record", "plan", "parts", "outcome")
     _overwrite(connection, schema.actions.c.case_id, [case_id], names, "action")
     if export["case"]["system"] == AGENT_TOOLS:  # Why it needs approval is in its rule's words.

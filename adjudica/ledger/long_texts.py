@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from adjudica.core import digest
 from adjudica.ledger import schema
-from adjudica.ledger.statements import change_in, insert, rows_in
+from adjudica.ledger.statements import change_in, rows_in
 
 _LONG = 1_000
 _PREFIX = "long-text-"
@@ -34,6 +34,7 @@ class LongTexts:
 
     def __init__(self) -> None:
         self._keys: dict[str, str] = {}
+        self._unstored: dict[str, str] = {}
 
     def abridge(self, record: Any) -> Abridged:
         taken: set[str] = set()
@@ -44,15 +45,15 @@ class LongTexts:
                 return text
             if text not in self._keys:
                 self._keys[text] = _PREFIX + digest(text)
+                self._unstored[self._keys[text]] = text
             taken.add(self._keys[text])
             return self._keys[text]
 
         return Abridged(_with_strings(record, key_if_long), frozenset(taken))
 
-    def store(self, connection: sa.Connection, holders: Iterable[Mapping[str, str]]) -> None:
-        """Store the strings that these rows of `holders` name, and no others."""
-        held = {row["text"] for row in holders}
-        insert(connection, _texts, [{"key": key, "body": text} for text, key in self._keys.items() if key in held])
+    def rows_for(self, record: Abridged) -> list[dict[str, str]]:
+        """The rows of `texts` for those of the record's strings that no earlier call has given."""
+        return [{"key": key, "body": self._unstored.pop(key)} for key in record.keys if key in self._unstored]
 
 
 def restored(connection: sa.Connection, records: Iterable[tuple[str | None, Any]]) -> list[Any]:

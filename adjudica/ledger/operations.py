@@ -145,7 +145,7 @@ def _change(connection: sa.Connection, changes: Sequence[Change], now: datetime)
         rows = [values | {"which": case.id, "revision": case.revision + 1} for case, values in changes]
         connection.execute(sa.update(_cases).where(_cases.c.id == sa.bindparam("which")), rows)
     log(connection, now, "stopped", ((c.id, {"reason": v["obstacle"]}) for c, v in changes if v.get("obstacle")))
-    log(connection, now, "planned again", ((c.id, {}) for c, v in changes if "plan" in v))
+    log(connection, now, "planned again", ((c.id, {}) for c, v in changes if "new_plan" in v))
 
 
 def _supersedes(new: OperationState, old: OperationState, *, by_person: bool) -> bool:

@@ -1,17 +1,22 @@
 """Storing decisions. A batch is saved whole, and only if all that it was decided on is still true."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
 
 from adjudica.ledger import answers, debts, figures, inputs, queue, samples, schema, systems, trials, withdrawal
-from adjudica.ledger.batch import Batch, Rows
-from adjudica.ledger.database import Ledger
+from adjudica.ledger.batch import Batch
+from adjudica.ledger.database import Ledger, LedgerError
 from adjudica.ledger.holds import Held, load_holds
 from adjudica.ledger.records import AGENT_TOOLS, SANDBOX, case_key
-from adjudica.ledger.statements import change_in, insert, rows_in
+from adjudica.ledger.statements import change_in, chunks, rows_in
+
+_DEADLOCK = "40P01"
 
 
 class Overtaken(Exception):
@@ -19,57 +24,109 @@ class Overtaken(Exception):
 
 
 def save(ledger: Ledger, batch: Batch) -> None:
-    cases, changed = schema.cases, batch.changed
-    with ledger.write() as connection:
-        _require_unchanged(connection, batch, changed)
-        withdrawal.withdraw(connection, ledger.now(), batch.replaced)
-        if batch.given:
-            inputs.note(connection, ledger.now(), batch.given)
-        sandbox_twins: list[str] = []
-        uncharged, run = [], ""
-        asked_before = queue.asked_by(connection, (key for key in changed if batch.before[key]))
-        asked_now: set[str] = set()
-        for rows in batch.packs():
-            if batch.system not in (SANDBOX, AGENT_TOOLS):
-                sandbox_twins += (case_key(SANDBOX, row["domain"], row["name"]) for row in rows[cases])
-            if new := figures.unrecorded(connection, rows[schema.examinations]):
-                uncharged += new
-                run = rows[schema.decisions][0]["run"]
-            _write_pack(connection, batch, rows)
-            asked_now.update(wait["question"] for wait in rows[schema.waits])
-        if batch.harvest:
-            samples.keep(connection, ledger.now(), batch.harvest)
-            trials.open_for(connection, batch.harvest.subjects, batch.harvest.policies)
-        if batch.rulings:
-            systems.note_use(connection, [(batch.system, batch.domain)])
-        debts.record(connection, ledger.now(), batch.rulings)
-        debts.check_decided(connection, ledger.now(), changed, are_new_input=batch.relist)
-        # Once a case is decided for a real system, its trial in the sandbox leaves the queue.
-        change_in(connection, sa.update(cases).values(listed=False), cases.c.id, sandbox_twins)
-        queue.recount(connection, asked_before | asked_now | queue.asked_by(connection, sandbox_twins))
-        figures.recount(connection, sandbox_twins)
-        figures.recount(connection, changed)
-        if uncharged:
-            figures.charge(connection, uncharged, run)
+    sandbox_twins = _sandbox_twins(batch)
+    if batch.is_large:
+        _save_staged(ledger, batch, sandbox_twins)
+        figures.count_backlog(ledger)
+        return
+    with _unless_deadlocked(), ledger.write() as connection:
+        _write_new_cases(connection, batch)
+        recounted = _write_the_rest(connection, ledger.now(), batch, sandbox_twins)
+        figures.recount(connection, recounted)
 
 
-def _write_pack(connection: sa.Connection, batch: Batch, pack: Rows) -> None:
-    stored = {row["id"]: before for row in pack[schema.cases] if (before := batch.before[row["id"]])}
-    if not batch.relist:
-        for row in pack[schema.cases]:
-            row["listed"] = stored[row["id"]].listed
-    _keep_expiries(connection, pack[schema.questions])
+def _save_staged(ledger: Ledger, batch: Batch, sandbox_twins: list[str]) -> None:
+    """All that need not keep other writers waiting is done first."""
+    with _unless_deadlocked(), ledger.write_later() as connection:
+        batch.new.stage(connection)
+        batch.rest.stage(connection)
+        if ledger.is_sqlite:
+            ledger.take_turn(connection)
+            _write_new_cases(connection, batch)
+        else:
+            _write_new_cases(connection, batch)
+            ledger.take_turn(connection)
+        recounted = _write_the_rest(connection, ledger.now(), batch, sandbox_twins)
+        figures.count_later(connection, recounted)
+
+
+@contextmanager
+def _unless_deadlocked() -> Iterator[None]:
+    """PostgreSQL stops one of two writers that store the same new case, if each has what the other waits for."""
+    try:
+        yield
+    except LedgerError as error:
+        if error.sqlstate == _DEADLOCK:
+            raise Overtaken from error
+        raise
+
+
+def _sandbox_twins(batch: Batch) -> list[str]:
+    if batch.system in (SANDBOX, AGENT_TOOLS):
+        return []
+    return [case_key(SANDBOX, batch.domain, name) for name in batch.names]
+
+
+def _write_new_cases(connection: sa.Connection, batch: Batch) -> None:
+    expected = sum(batch.before[key] is None for key in batch.changed)
+    if batch.new.insert(connection, schema.cases) < expected:  # Someone else has stored one since.
+        raise Overtaken
+    batch.new.insert(connection, schema.decisions)
+    batch.new.insert(connection, schema.actions)
+
+
+def _write_the_rest(connection: sa.Connection, now: datetime, batch: Batch, sandbox_twins: list[str]) -> list[str]:
+    """Returns the cases whose part in the figures may have changed."""
+    _require_unchanged(connection, batch)
+    withdrawal.withdraw(connection, now, batch.replaced)
+    if batch.given:
+        inputs.note(connection, now, batch.given)
+    rewritten = [key for key in batch.changed if batch.before[key]]
+    asked = queue.asked_by(connection, rewritten).union(batch.questions)
+    uncharged = figures.unrecorded(connection, batch.examinations)
+    _write_rows(connection, batch, rewritten)
+    _mark_answered(connection, batch.waits)
+    if batch.harvest:
+        samples.keep(connection, now, batch.harvest)
+        trials.open_for(connection, batch.harvest.subjects, batch.harvest.policies)
+    if batch.rulings:
+        systems.note_use(connection, [(batch.system, batch.domain)])
+    debts.record(connection, now, batch.rulings)
+    debts.check_decided(connection, now, partial(_may_have_debts, connection, batch), are_new_input=batch.relist)
+    unlisted = _unlist(connection, sandbox_twins)
+    queue.recount(connection, asked | queue.asked_by(connection, unlisted))
+    figures.charge(connection, uncharged, batch.run)
+    return [*unlisted, *batch.changed]
+
+
+def _write_rows(connection: sa.Connection, batch: Batch, rewritten: Sequence[str]) -> None:
+    questions = schema.questions
+    expiries = _expiries(connection, batch.questions)
     for table in (schema.holds, schema.waits, schema.actions):
-        change_in(connection, sa.delete(table), table.c.case_id, stored)
-    batch.long_texts.store(connection, pack[schema.holders])
-    for table, rows in pack.items():
+        change_in(connection, sa.delete(table), table.c.case_id, rewritten)
+    for table in schema.metadata.tables.values():
         # A question's reason is stated afresh, and a case takes its new state. All else is only ever added.
-        insert(connection, table, rows, overwrite=table in (schema.cases, schema.questions))
-    _mark_answered(connection, pack[schema.waits])
+        batch.rest.insert(connection, table, overwrite=table in (schema.cases, questions))
+    if expiries:  # Asking an open question again does not give the reviewer more time.
+        connection.execute(sa.update(questions).where(questions.c.id == sa.bindparam("which")), expiries)
 
 
-def _require_unchanged(connection: sa.Connection, batch: Batch, changed: Sequence[str]) -> None:
-    if not changed:
+def _may_have_debts(connection: sa.Connection, batch: Batch) -> Sequence[str]:
+    if (sought := batch.rest.staged(debts.SOUGHT)) is None:
+        return batch.changed
+    found = debts.with_earlier_debts(connection, sought, batch.names)
+    return [key for key in batch.changed if key in found]
+
+
+def _unlist(connection: sa.Connection, sandbox_twins: Sequence[str]) -> list[str]:
+    """Once a case is decided for a real system, its trial in the sandbox leaves the queue."""
+    cases = schema.cases
+    unlisting = sa.update(cases).where(cases.c.listed).values(listed=False).returning(cases.c.id)
+    return [id for chunk in chunks(sandbox_twins) for id in connection.scalars(unlisting.where(cases.c.id.in_(chunk)))]
+
+
+def _require_unchanged(connection: sa.Connection, batch: Batch) -> None:
+    if not batch.changed:
         return
     if answers.corrected_since(connection, batch.answers_through):
         raise Overtaken
@@ -77,11 +134,10 @@ def _require_unchanged(connection: sa.Connection, batch: Batch, changed: Sequenc
         raise Overtaken
     cases = schema.cases
     query = sa.select(cases.c.id, cases.c.number, cases.c.revision)
-    rewritten = set(changed)
-    for row in rows_in(connection, query, cases.c.id, batch.before):
-        before = batch.before[row.id]
-        if before is None:  # It was new, and someone else has stored it since.
-            raise Overtaken
+    stored = {key: before for key, before in batch.before.items() if before}
+    rewritten = set(batch.changed)
+    for row in rows_in(connection, query, cases.c.id, stored):
+        before = stored[row.id]
         decided_again = row.number != before.number
         ruled_on_or_sent = row.revision != before.revision
         if decided_again or (ruled_on_or_sent and row.id in rewritten):
@@ -97,16 +153,16 @@ def _amounts(held: Held) -> dict[tuple[str, str], Decimal]:
     return {(resource, case): hold.amount for resource, holds in held.items() for case, hold in holds.items()}
 
 
-def _keep_expiries(connection: sa.Connection, asked: Sequence[dict[str, Any]]) -> None:
-    """Asking an open question again does not give the reviewer more time."""
-    questions, rows = schema.questions, {row["id"]: row for row in asked}
-    still_open = sa.select(questions).where(sa.exists().where(schema.waits.c.question == questions.c.id))
-    for stored in rows_in(connection, still_open, questions.c.id, rows):
-        rows[stored.id] |= {"opened_at": stored.opened_at, "expires_at": stored.expires_at}
+def _expiries(connection: sa.Connection, asked: Sequence[str]) -> list[dict[str, Any]]:
+    """The times of those that are open already."""
+    questions = schema.questions
+    times = sa.select(questions.c.id.label("which"), *questions.c["opened_at", "expires_at"])
+    still_open = times.where(sa.exists().where(schema.waits.c.question == questions.c.id))
+    return [row._asdict() for row in rows_in(connection, still_open, questions.c.id, asked)]
 
 
-def _mark_answered(connection: sa.Connection, waits: Sequence[dict[str, Any]]) -> None:
+def _mark_answered(connection: sa.Connection, waits: Sequence[tuple[str, str]]) -> None:
     """Catch an answer that came in while the batch was being decided."""
-    answered = answers.answered_among(connection, (wait["question"] for wait in waits))
-    waiting = (wait["case_id"] for wait in waits if wait["question"] in answered)
+    answered = answers.answered_among(connection, (question for _, question in waits))
+    waiting = (case_id for case_id, question in waits if question in answered)
     change_in(connection, sa.update(schema.cases).values(stale=True), schema.cases.c.id, waiting)

@@ -76,12 +76,13 @@ cases = Table(
     "cases", metadata,
     _key("id"), _column("name", index=True), _column("domain"), _column("system"), _column("reference", index=True),
     _column("revision", Integer), _column("number", Integer), _column("digest"), _column("evidence", index=True),
-    _column("status"), _column("opened_at", Instant), _column("decided_at", Instant), _column("plan", JSON),
+    _column("status"), _column("opened_at", Instant), _column("decided_at", Instant),
+    Column("new_plan", JSON(none_as_null=True)),  # What a commit has put in the place of its decision's plan.
     _column("people", Integer), Column("money", MoneyText), Column("deadline", Instant),
     _column("stale", Boolean, index=True), _column("listed", Boolean), _column("erased", Boolean),
     _column("always_approve", Boolean), Column("obstacle", Words), _column("obstacles", Integer),
     Column("overruled", Words), Column("seen_version", Words), Column("seen_owner", Words),
-    Column("look_again", Boolean), Column("as_of", Instant, index=True), Column("grown_at", Instant),
+    Column("look_again", Boolean), Column("as_of", Instant), Column("grown_at", Instant),
     Column("debts", JSON(none_as_null=True)), Column("lookalikes", JSON(none_as_null=True)),
     _partial("ix_cases_without_debts", "debts IS NULL", "id"),
     _partial("ix_cases_with_lookalikes", "lookalikes IS NOT NULL", "id"),
@@ -210,6 +211,7 @@ standings = Table(
              "waiting_since", "hour", "readers", "documents", "domain", "system"),
     sqlite_with_rowid=False,
 )
+uncounted = Table("uncounted", metadata, _key("number", Integer), _column("cases", JSON))  # Lists of their ids.
 traits = Table(
     "traits", metadata,
     _key("profile", BigInteger), *_cell(), _column("flags", Integer),

@@ -38,7 +38,7 @@ def enrol(ledger: Ledger, run: str, setting: Setting, records: Mapping[str, Any]
         insert(connection, schema.settings, [setting._asdict()])
         insert(connection, _handovers, handed)
         insert(connection, schema.holders, holders)
-        texts.store(connection, holders)
+        insert(connection, schema.texts, [row for each in abridged.values() for row in texts.rows_for(each)])
         left = set(connection.scalars(sa.select(_handovers.c.inquiry).where(_handovers.c.run == run, _UNREAD)))
     return [key for key in records if key in left]
 

@@ -26,24 +26,23 @@ def change_in(connection: sa.Connection, change: sa.Update | sa.Delete, column: 
 
 def insert(
     connection: sa.Connection, table: sa.Table, rows: Sequence[Mapping[str, Any]], *, overwrite: bool = False
-) -> None:
-    """Insert rows. One whose key exists is kept as it is or, with `overwrite`, takes the new values."""
+) -> int:
+    """Insert rows, and count them. One whose key exists is passed over or, with `overwrite`, gives its new values."""
     if not rows:
-        return
-    statement = _insertion(connection.dialect.name, table, tuple(rows[0]), overwrite)
-    for chunk in chunked(rows, _PARAMETERS_AT_ONCE):
-        connection.execute(statement, chunk)
+        return 0
+    statement = insertion(connection.dialect.name, table, tuple(rows[0]), overwrite)
+    return sum(connection.execute(statement, chunk).rowcount for chunk in chunked(rows, _PARAMETERS_AT_ONCE))
 
 
 @lru_cache(maxsize=256)  # For one row, building it takes longer than running it.
-def _insertion(dialect: str, table: sa.Table, columns: tuple[str, ...], overwrite: bool) -> sa.Insert:
+def insertion(dialect: str, table: sa.Table, columns: tuple[str, ...], overwrite: bool) -> sa.Insert:
     statement = (sqlite if dialect == "sqlite" else postgresql).insert(table)
     keys = [column.name for column in table.primary_key]
-    insertion: sa.Insert = statement.on_conflict_do_nothing(index_elements=keys)
+    whole: sa.Insert = statement.on_conflict_do_nothing(index_elements=keys)
     if overwrite:
         fresh = {name: statement.excluded[name] for name in columns if name not in keys}
-        insertion = statement.on_conflict_do_update(index_elements=keys, set_=fresh)
-    return insertion
+        whole = statement.on_conflict_do_update(index_elements=keys, set_=fresh)
+    return whole.execution_options(preserve_rowcount=True)
 
 
 def chunks(values: Iterable[Any]) -> Iterator[list[Any]]:

@@ -9,6 +9,7 @@ from adjudica.engine import NotFound
 from adjudica.engine.domain import AnyDomain
 from adjudica.engine.writes import LiveState, Obstacle, Ready, Replan, Write
 from adjudica.ledger import Operation, StoredCase
+from adjudica.ledger.columns import encoded
 from adjudica.systems.delivery import find
 from adjudica.workflow.catalogue import dump_plan, load_plan, load_record
 
@@ -79,8 +80,8 @@ def inspect(
         return Inspection({"obstacle": None, "stale": True})
     if isinstance(verdict, Replan):
         approve = case.always_approve or action.state == "approved"
-        plan = dump_plan(domain, verdict.plan)
-        return Inspection(seen | {"plan": plan, "stale": True, "always_approve": approve})
+        plan = encoded(dump_plan(domain, verdict.plan))
+        return Inspection(seen | {"new_plan": plan, "stale": True, "always_approve": approve})
     return Inspection(seen, ready=verdict)
 
 

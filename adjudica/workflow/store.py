@@ -93,6 +93,7 @@ class Store:
         run: str,
         policy: Policy,
         supposing: Supposed | None = None,
+        relist: bool = True,
         progress: Progress = no_progress,
     ) -> Draft:
         keys = [case_key(history.system, domain.name, domain.case_id(record)) for record in records]
@@ -100,7 +101,8 @@ class Store:
         history.deciding = before  # What these cases held is theirs to share out again.
         answers = history.answers.supposing(supposing or {})
         decided = conclude(domain, records, evidence, answers, history, progress)
-        batch = Batch(history.system, domain.name, before, history.consulted, history.holds, history.answers.last)
+        assumed = before, history.consulted, history.holds, history.answers.last
+        batch = Batch(history.system, domain.name, run, *assumed, relist=relist)
         context = BatchContext(
             domain=domain,
             setting=setting,
@@ -120,7 +122,7 @@ class Store:
         decided = False
         for group in self._by_run(keys):
             if self.catalogue.class_named(group[0].domain):
-                save(self.ledger, replace(Reopened(self, group).draft({}).batch, relist=False))
+                save(self.ledger, Reopened(self, group).draft({}).batch)
                 decided = True
             else:
                 self._warn_once(group[0].domain)
@@ -191,6 +193,7 @@ class Reopened:
             run=self._first.run,
             policy=runs.policy_of(self._store.ledger, self._first.run),
             supposing=supposing,
+            relist=False,
         )
         # The records came from the earlier snapshot, so that is the one that must still hold.
         return replace(draft, batch=replace(draft.batch, before=self._cases, standing=self._standing))

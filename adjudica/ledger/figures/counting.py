@@ -71,23 +71,25 @@ def _sums(alike: sa.Subquery, sign: int) -> tuple[list[str], sa.Select[*tuple[An
     return ["shape", *Cell._fields, "start", "domain", "system", *sums], query.group_by(*keys)
 
 
-def unrecorded(connection: sa.Connection, examinations: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
-    """Those of these rows that the ledger does not hold yet, and so has not been charged for."""
+def unrecorded(connection: sa.Connection, examinations: Sequence[str]) -> list[str]:
+    """Those of these keys that the ledger does not hold yet, and so has not been charged for."""
     key = schema.examinations.c.key
-    held = {row.key for row in rows_in(connection, sa.select(key), key, (row["key"] for row in examinations))}
-    return [row for row in examinations if row["key"] not in held]
+    held = {row.key for row in rows_in(connection, sa.select(key), key, examinations)}
+    return [each for each in examinations if each not in held]
 
 
-def charge(connection: sa.Connection, examinations: Sequence[Mapping[str, Any]], run: str) -> None:
-    """Add the cost and time of the readings that a run made for new examinations."""
+def charge(connection: sa.Connection, examinations: Sequence[str], run: str) -> None:
+    """Add the cost and time of the readings that a run made for these new examinations."""
+    if not examinations:
+        return
     domain, system = connection.execute(sa.select(*schema.runs.c["domain", "system"]).filter_by(id=run)).one()
     models = route_models(connection, run)
     totals: defaultdict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
-    for row in examinations:
-        for report in Examined(row, models).reports:
+    for row in rows_in(connection, sa.select(schema.examinations), schema.examinations.c.key, examinations):
+        for report in Examined(row._mapping, models).reports:
             if not report["cached"]:
                 band, spent = bisect_left(LATENCY_BANDS, report["seconds"]), _spent(report)
-                for key in _charged(row["specialist"], report["model"], report["document"], row["at"]):
+                for key in _charged(row.specialist, report["model"], report["document"], row.at):
                     totals[*key, domain, system, band].update(spent)
     names = [column.name for column in schema.spending.primary_key]
     if rows := [dict(zip(names, key, strict=True)) | dict(sums) for key, sums in totals.items()]:

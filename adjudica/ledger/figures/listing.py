@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from adjudica.core import InputError, Money
 from adjudica.ledger import schema
 from adjudica.ledger.database import Ledger
+from adjudica.ledger.figures.backlog import counted
 from adjudica.ledger.figures.cells import HOURLY, Flag, hour_of
 from adjudica.ledger.figures.records import Filter
 from adjudica.ledger.figures.selection import in_rollup, selected
@@ -49,7 +50,7 @@ def list_cases(
     filter, count, order = filter or Filter(), _tallies.c[show], _standings.c["hour", "case_id"]
     if filter.against and show not in ("cases", "conflict"):
         raise InputError(f"{show} is not counted for two models", fix="Show `conflict` or `cases`")
-    with ledger.read() as connection:
+    with counted(ledger) as connection:
         shape = filter.cell.shape if filter.hour is None else HOURLY
         extent = sa.select(sa.func.sum(count), sa.func.min(_tallies.c.start), sa.func.max(_tallies.c.start))
         total, first, last = connection.execute(extent.where(*in_rollup(_tallies, filter, shape), count > 0)).one()
@@ -66,7 +67,7 @@ def list_cases(
 def search_cases(ledger: Ledger, name: str, *, limit: int = 50) -> Listing:
     """The listed cases with this reference, name or key."""
     named = sa.or_(*(column.in_((name, name.upper())) for column in _cases.c["reference", "name", "id"]))
-    with ledger.read() as connection:
+    with counted(ledger) as connection:
         cases = sorted(_load(connection, named).values(), key=lambda case: case.opened_at, reverse=True)
     return Listing(cases[:limit], len(cases), None)
 

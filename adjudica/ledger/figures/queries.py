@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from adjudica.core import InputError
 from adjudica.ledger import schema
 from adjudica.ledger.database import Ledger
+from adjudica.ledger.figures.backlog import counted
 from adjudica.ledger.figures.cells import HOURLY, Cell, Flag, shape_of, time_of
 from adjudica.ledger.figures.records import LATENCY_BANDS, NANO, Figures, Filter, Rate, Spending
 from adjudica.ledger.figures.selection import in_rollup, selected
@@ -46,13 +47,13 @@ class Overview:
 
 def headline(ledger: Ledger, filter: Filter | None = None) -> Figures:
     """The totals alone, in a few milliseconds."""
-    with ledger.read() as connection:
+    with counted(ledger) as connection:
         return _Reader(connection, filter or Filter(), ledger.now()).total()
 
 
 def overview(ledger: Ledger, filter: Filter | None = None) -> Overview:
     filter = filter or Filter()
-    with ledger.read() as connection:
+    with counted(ledger) as connection:
         reader = _Reader(connection, filter, now := ledger.now())
         total, (step, series) = reader.total(), reader.series()
         by = {name: reader.by(name) for name in ("domain", "system")}
@@ -145,13 +146,13 @@ class _Reader:
             query = sa.select(key.label("key"), *more, *totals).where(*where).group_by(key, *more)
             return self._connection.execute(query).all()
 
-        counted = {row.key: row for row in sums(_tallies) if row.cases}
+        tallied = {row.key: row for row in sums(_tallies) if row.cases}
         spent: defaultdict[Any, list[Any]] = defaultdict(list)
         for row in sums(_spending, _spending.c.band) if _is_charged(shape) else ():
             spent[row.key].append(row)
         return {
-            key: self._figures(counted.get(key), _total(spent[key]) if _is_charged(shape) else None)
-            for key in {*counted, *spent}
+            key: self._figures(tallied.get(key), _total(spent[key]) if _is_charged(shape) else None)
+            for key in {*tallied, *spent}
         }
 
     def _figures(self, row: Any, spending: Spending | None) -> Figures:
@@ -192,5 +193,5 @@ def _choices(connection: sa.Connection, name: str) -> list[str]:
 
 
 def counted_domains(ledger: Ledger) -> list[str]:
-    with ledger.read() as connection:
+    with counted(ledger) as connection:
         return sorted(connection.scalars(sa.select(schema.tallies.c.domain).distinct().filter_by(shape="")))
