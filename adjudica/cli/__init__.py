@@ -50,7 +50,7 @@ def main() -> None:
     # A failed call is on the record already, and Strands' own lines can quote a document.
     logging.getLogger("strands").setLevel(logging.CRITICAL)
     # A storm makes millions of objects that live to the end, and by default the collector keeps walking them.
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(500_000, 100, 20)
 
 
 for command in (

@@ -77,11 +77,12 @@ class Batch:
     relist: bool = True
     """False leaves each case in or out of the queue as it was."""
     new: Rows = field(default_factory=lambda: Rows("new"))
-    """The cases that are not stored yet, with their decisions and actions. No other writer can know of them."""
+    """The cases that are not stored yet, with their decisions, actions and holds. No other writer can know of them."""
     rest: Rows = field(default_factory=lambda: Rows("staged"))
     changed: list[str] = field(default_factory=list)
-    """The keys of the cases that have a new decision. `names` are theirs."""
+    """The keys of the cases that have a new decision. `names` and `evidence` are theirs."""
     names: list[str] = field(default_factory=list)
+    evidence: dict[str, str] = field(default_factory=dict)
     questions: list[str] = field(default_factory=list)
     waits: list[tuple[str, str]] = field(default_factory=list)
     """Each changed case's key with each question that it waits on."""
@@ -135,7 +136,7 @@ class Batch:
         own.add(schema.cases, self._case_row(decision, state) | {"debts": debts.dump(owes)})
         own.add(schema.actions, *map(to_row, actions))
         for resource, amount in holds.items():
-            self.rest.add(schema.holds, {"case_id": key, "resource": resource, "system": self.system, "amount": amount})
+            own.add(schema.holds, {"case_id": key, "resource": resource, "system": self.system, "amount": amount})
         for question in waits_on:
             self.rest.add(schema.waits, {"case_id": key, "question": question})
             self.waits.append((key, question))
@@ -143,6 +144,7 @@ class Batch:
         self.rulings += debts.rulings_in(key, owes)
         self.changed.append(key)
         self.names.append(state.name)
+        self.evidence[key] = decision.evidence
         if len(self.changed) % _CASES_IN_A_PACK == 0:
             self.new.pack()
             self.rest.pack()

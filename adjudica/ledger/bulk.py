@@ -14,7 +14,8 @@ import sqlalchemy as sa
 import zstandard
 from sqlalchemy.dialects import sqlite
 
-from adjudica.ledger.columns import Instant, encoded
+from adjudica.ledger import schema
+from adjudica.ledger.columns import Instant, Words, encoded, is_plain
 from adjudica.ledger.statements import insert, insertion
 
 Row = Mapping[str, Any]
@@ -55,6 +56,11 @@ class Rows:
             _copy(connection, self._staged[table], zip(*pickle.loads(zstandard.decompress(body)), strict=True))
         self._packs.clear()
 
+    def lack(self, case_id: sa.Column[str]) -> sa.ColumnElement[bool]:
+        """A condition that the case is not among those staged."""
+        staged = self._staged.get(schema.cases)
+        return sa.true() if staged is None else ~sa.exists().where(staged.c.id == case_id)
+
     def staged(self, table: sa.Table) -> sa.Table | None:
         return self._staged.get(table)
 
@@ -70,18 +76,25 @@ class Rows:
 
 def _packed(table: sa.Table, rows: Sequence[Row]) -> _Pack:
     columns = tuple(rows[0])
-    values = [list(map(_as_stored(table.c[name].type), [row[name] for row in rows])) for name in columns]
+    values = [_as_stored(table.c[name].type, [row[name] for row in rows]) for name in columns]
     return _Pack(table, columns, zstandard.compress(pickle.dumps(values, pickle.HIGHEST_PROTOCOL), 1))
 
 
+def _as_stored(type: sa.types.TypeEngine[Any], values: list[Any]) -> list[Any]:
+    if isinstance(type, Words) and is_plain("".join(filter(None, values))):
+        return values
+    return list(map(_converter(type), values))
+
+
 @cache
-def _as_stored(type: sa.types.TypeEngine[Any]) -> Callable[[Any], Any]:
+def _converter(type: sa.types.TypeEngine[Any]) -> Callable[[Any], Any]:
     convert = type.dialect_impl(_AS_TEXT).bind_processor(_AS_TEXT) or (lambda value: value)
     return lru_cache(maxsize=4096)(convert) if isinstance(type, Instant) else convert  # A run has few distinct times.
 
 
 def _temporary(connection: sa.Connection, name: str, columns: Iterable[sa.Column[Any]]) -> sa.Table:
-    table = sa.Table(name, sa.MetaData(), *(sa.Column(c.name, c.type) for c in columns), prefixes=["TEMPORARY"])
+    own = (sa.Column(column.name, column.type, index=column is schema.cases.c.id) for column in columns)
+    table = sa.Table(name, sa.MetaData(), *own, prefixes=["TEMPORARY"])
     table.create(connection)
     return table
 

@@ -21,15 +21,24 @@ def encoded(value: object) -> Encoded:
     return value if isinstance(value, Encoded) else Encoded(_ENCODER.encode(value))
 
 
+def is_plain(text: str) -> bool:
+    return text.isascii() and "\0" not in text
+
+
+def storable(text: str) -> str:
+    """PostgreSQL refuses a NUL, and both databases refuse half a surrogate pair."""
+    if is_plain(text):
+        return text
+    return text.replace("\0", "\N{REPLACEMENT CHARACTER}").encode(errors="replace").decode()
+
+
 class Words(TypeDecorator[str]):
-    """Text that may come from a user. PostgreSQL refuses a NUL, and both refuse half a surrogate pair."""
+    """Text that may come from a user."""
 
     impl, cache_ok = Text, True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        if value is None or (value.isascii() and "\0" not in value):
-            return value
-        return value.replace("\0", "\N{REPLACEMENT CHARACTER}").encode(errors="replace").decode()
+        return value and storable(value)
 
 
 class Instant(TypeDecorator[datetime]):

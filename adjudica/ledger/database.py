@@ -185,12 +185,15 @@ class Ledger(Database):
 
     def keyed(self, text: str) -> str:
         """A digest that means nothing without this ledger's secret."""
-        return hmac.digest(self._secret, text.encode(errors="replace"), "sha256")[:12].hex()
+        signer = self._signer.copy()  # Quicker than starting afresh.
+        signer.update(text.encode(errors="replace"))
+        return signer.hexdigest()[:24]
 
     @cached_property
-    def _secret(self) -> bytes:
+    def _signer(self) -> hmac.HMAC:
         with self.read() as connection:
-            return bytes.fromhex(connection.execute(sa.select(schema.secret.c.key)).scalar_one())
+            secret = connection.execute(sa.select(schema.secret.c.key)).scalar_one()
+        return hmac.new(bytes.fromhex(secret), digestmod="sha256")
 
     def _migrate(self, connection: sa.Connection) -> None:
         from alembic import command
@@ -236,7 +239,8 @@ def _parsed(text: str) -> sa.URL:
 def _configure_sqlite(connection: Any, record: object) -> None:
     connection.isolation_level = None  # We say when a transaction begins.
     # Keys are digests, so a large batch touches pages all over each index. The cache, in KiB, fills only as needed.
-    for pragma in ("synchronous = FULL", "secure_delete = ON", "cache_size = -128000"):
+    # Larger pages store a storm in two thirds of the time. A file that exists keeps its own size.
+    for pragma in ("page_size = 16384", "synchronous = FULL", "secure_delete = ON", "cache_size = -128000"):
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -27,7 +27,9 @@ def held(ledger: Ledger, system: str, resources: Iterable[str], apart_from: Coll
         return load_holds(connection, system, resources, apart_from)
 
 
-def load_holds(connection: sa.Connection, system: str, resources: Iterable[str], apart_from: Collection[str]) -> Held:
+def load_holds(
+    connection: sa.Connection, system: str, resources: Iterable[str], apart_from: Collection[str], *where: Any
+) -> Held:
     holds, cases = schema.holds, schema.cases
     actions, operations = schema.actions, schema.operations
     approved = sa.exists().where(actions.c.case_id == holds.c.case_id, actions.c.state == "approved")
@@ -35,7 +37,7 @@ def load_holds(connection: sa.Connection, system: str, resources: Iterable[str],
     query = (
         sa.select(holds, cases.c.name, (approved | sent).label("firm"))
         .join(cases, cases.c.id == holds.c.case_id)
-        .where(holds.c.system == system)
+        .where(holds.c.system == system, *where)
     )
     held: Held = {}
     for row in rows_in(connection, query, holds.c.resource, resources):

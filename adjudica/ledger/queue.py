@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from adjudica.ledger import schema
 from adjudica.ledger.database import Ledger
-from adjudica.ledger.statements import Query, chunks, matching, rows_in
+from adjudica.ledger.statements import Query, among, chunks, matching, rows_in
 
 _cases, _waits, _questions, _queue = schema.cases, schema.waits, schema.questions, schema.queue
 _MONEY = sa.cast(_cases.c.money, sa.Text)
@@ -81,8 +81,9 @@ def recount(connection: sa.Connection, asked: Iterable[str]) -> None:
     }
     rows = unanswered(*columns.values()).group_by(_questions.c.id)
     for chunk in chunks(asked):
-        connection.execute(sa.delete(_queue).where(_queue.c.question.in_(chunk)))
-        connection.execute(sa.insert(_queue).from_select(list(columns), rows.where(_waits.c.question.in_(chunk))))
+        connection.execute(sa.delete(_queue).where(among(connection, _queue.c.question, chunk)))
+        these = rows.where(among(connection, _waits.c.question, chunk))
+        connection.execute(sa.insert(_queue).from_select(list(columns), these))
 
 
 def count(ledger: Ledger, chosen: QueueFilter) -> int:

@@ -1,7 +1,7 @@
 """A stored case and its operations."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal, TypeVar
 from urllib.parse import quote
@@ -156,10 +156,10 @@ _WithAction = TypeVar("_WithAction", StoredAction, Operation)
 
 
 def from_row(kind: type[_WithAction], row: Any) -> _WithAction:
-    values: dict[str, Any] = {field.name: getattr(row, field.name) for field in fields(kind)}
+    values: dict[str, Any] = {name: getattr(row, name) for name in kind.__slots__}
     values["action"] = Action.from_json(row.action)
     return kind(**values)
 
 
 def to_row(record: StoredAction | Operation) -> dict[str, Any]:
-    return {field.name: getattr(record, field.name) for field in fields(record)} | {"action": record.action.to_json()}
+    return {name: getattr(record, name) for name in record.__slots__} | {"action": record.action.to_json()}

@@ -14,7 +14,7 @@ from adjudica.ledger.batch import Batch
 from adjudica.ledger.database import Ledger, LedgerError
 from adjudica.ledger.holds import Held, load_holds
 from adjudica.ledger.records import AGENT_TOOLS, SANDBOX, case_key
-from adjudica.ledger.statements import change_in, chunks, rows_in
+from adjudica.ledger.statements import change_in, rows_in
 
 _DEADLOCK = "40P01"
 
@@ -31,12 +31,13 @@ def save(ledger: Ledger, batch: Batch) -> None:
         return
     with _unless_deadlocked(), ledger.write() as connection:
         _write_new_cases(connection, batch)
-        recounted = _write_the_rest(connection, ledger.now(), batch, sandbox_twins)
-        figures.recount(connection, recounted)
+        unlisted = _write_the_rest(connection, ledger.now(), batch, sandbox_twins)
+        figures.recount(connection, [*unlisted, *batch.changed])
 
 
 def _save_staged(ledger: Ledger, batch: Batch, sandbox_twins: list[str]) -> None:
     """All that need not keep other writers waiting is done first."""
+    by_evidence = sorted(batch.changed, key=batch.evidence.__getitem__)  # So that counting reads each examination once.
     with _unless_deadlocked(), ledger.write_later() as connection:
         batch.new.stage(connection)
         batch.rest.stage(connection)
@@ -46,8 +47,8 @@ def _save_staged(ledger: Ledger, batch: Batch, sandbox_twins: list[str]) -> None
         else:
             _write_new_cases(connection, batch)
             ledger.take_turn(connection)
-        recounted = _write_the_rest(connection, ledger.now(), batch, sandbox_twins)
-        figures.count_later(connection, recounted)
+        unlisted = _write_the_rest(connection, ledger.now(), batch, sandbox_twins)
+        figures.count_later(connection, [*unlisted, *by_evidence])
 
 
 @contextmanager
@@ -71,12 +72,12 @@ def _write_new_cases(connection: sa.Connection, batch: Batch) -> None:
     expected = sum(batch.before[key] is None for key in batch.changed)
     if batch.new.insert(connection, schema.cases) < expected:  # Someone else has stored one since.
         raise Overtaken
-    batch.new.insert(connection, schema.decisions)
-    batch.new.insert(connection, schema.actions)
+    for table in (schema.decisions, schema.actions, schema.holds):
+        batch.new.insert(connection, table)
 
 
 def _write_the_rest(connection: sa.Connection, now: datetime, batch: Batch, sandbox_twins: list[str]) -> list[str]:
-    """Returns the cases whose part in the figures may have changed."""
+    """Returns the sandbox's cases that have left the queue."""
     _require_unchanged(connection, batch)
     withdrawal.withdraw(connection, now, batch.replaced)
     if batch.given:
@@ -96,7 +97,7 @@ def _write_the_rest(connection: sa.Connection, now: datetime, batch: Batch, sand
     unlisted = _unlist(connection, sandbox_twins)
     queue.recount(connection, asked | queue.asked_by(connection, unlisted))
     figures.charge(connection, uncharged, batch.run)
-    return [*unlisted, *batch.changed]
+    return unlisted
 
 
 def _write_rows(connection: sa.Connection, batch: Batch, rewritten: Sequence[str]) -> None:
@@ -122,7 +123,7 @@ def _unlist(connection: sa.Connection, sandbox_twins: Sequence[str]) -> list[str
     """Once a case is decided for a real system, its trial in the sandbox leaves the queue."""
     cases = schema.cases
     unlisting = sa.update(cases).where(cases.c.listed).values(listed=False).returning(cases.c.id)
-    return [id for chunk in chunks(sandbox_twins) for id in connection.scalars(unlisting.where(cases.c.id.in_(chunk)))]
+    return [row.id for row in rows_in(connection, unlisting, cases.c.id, sandbox_twins)]
 
 
 def _require_unchanged(connection: sa.Connection, batch: Batch) -> None:
@@ -144,7 +145,8 @@ def _require_unchanged(connection: sa.Connection, batch: Batch) -> None:
             raise Overtaken
     if not batch.consulted:
         return
-    now = load_holds(connection, batch.system, batch.consulted, batch.before)
+    of_others = (rows.lack(schema.holds.c.case_id) for rows in (batch.new, batch.rest))
+    now = load_holds(connection, batch.system, batch.consulted, batch.before, *of_others)
     if _amounts(now) != _amounts(batch.held):
         raise Overtaken
 

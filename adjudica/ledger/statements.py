@@ -8,20 +8,35 @@ import sqlalchemy as sa
 from more_itertools import chunked
 from sqlalchemy.dialects import postgresql, sqlite
 
+from adjudica.ledger.columns import encoded, storable
+
 Query = sa.Select[*tuple[Any, ...]]
 
 _PARAMETERS_AT_ONCE = 10_000
+_FEW = 200
 
 
-def rows_in(connection: sa.Connection, query: Query, column: Any, values: Iterable[Any]) -> Iterator[Any]:
+def rows_in(connection: sa.Connection, query: Query | sa.Update, column: Any, values: Iterable[Any]) -> Iterator[Any]:
     """The query's rows where `column` is among any number of values."""
     for chunk in chunks(values):
-        yield from connection.execute(query.where(column.in_(chunk))).all()
+        yield from connection.execute(query.where(among(connection, column, chunk))).all()
 
 
 def change_in(connection: sa.Connection, change: sa.Update | sa.Delete, column: Any, values: Iterable[Any]) -> None:
     for chunk in chunks(values):
-        connection.execute(change.where(column.in_(chunk)))
+        connection.execute(change.where(among(connection, column, chunk)))
+
+
+def among(connection: sa.Connection, column: Any, values: Sequence[Any]) -> sa.ColumnElement[bool]:
+    """`column IN values`. Many values go as one parameter, since binding each would take longer than the query."""
+    if len(values) <= _FEW:
+        condition: sa.ColumnElement[bool] = column.in_(values)
+    elif connection.dialect.name == "sqlite":
+        listed = encoded([storable(value) if isinstance(value, str) else value for value in values])
+        condition = column.in_(sa.select(sa.func.json_each(str(listed)).table_valued("value")))
+    else:
+        condition = column == sa.any_(sa.literal(values, postgresql.ARRAY(column.type)))
+    return condition
 
 
 def insert(

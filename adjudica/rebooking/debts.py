@@ -15,13 +15,14 @@ from adjudica.rebooking.trips import Trip
 
 def debt_of(part: str, case_id: str, booking: Booking, trip: Trip, history: History) -> Debt:
     references, leg = spellings(booking.booking), trip.leg
-    where = (*places(trip.legs), *_names(trip.legs))  # Both ends of a route may be restated, one after the other.
+    names = list(_names(trip.legs))
+    where = (*places(trip.legs), *names)  # Both ends of a route may be restated, one after the other.
     return Debt(
         about=f"{leg.carrier}{leg.number} from {leg.origin} on {leg.departure.date()}",
         marks=frozenset(f"{part} {reference} {place}" for reference in references for place in where),
         day=trip.legs[0].departure.date(),
         within_days=RETIMING_DAYS,
-        group=frozenset(f"{part} {name}" for name in _names(trip.legs)),
+        group=frozenset(f"{part} {name}" for name in names),
         kin=f"{booking.cabin} {booking.fare} {booking.fare_basis} {booking.ticketed_on}",
         separate_from=frozenset(_earlier_disruptions(case_id, booking, history)),
     )

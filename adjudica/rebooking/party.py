@@ -11,6 +11,8 @@ from adjudica.rebooking.records import Booking
 from adjudica.rebooking.seats import Offer
 from adjudica.rebooking.trips import Trip
 
+_NO_PLAN = Seats()
+
 
 @dataclass(frozen=True, slots=True)
 class BookingToPlan:
@@ -27,7 +29,7 @@ class BookingToPlan:
 
     @property
     def before(self) -> Seats:
-        return self.past.plan if self.past else Seats()
+        return self.past.plan if self.past else _NO_PLAN
 
     @property
     def moves(self) -> list[Move]:

@@ -6,9 +6,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.speed import Figure, hosted, storms
+from benchmarks.speed import Figure, answers, hosted, storms
 
-PARTS = ("start", "storm", "scale", "calls", "one", "many", "faults")
+PARTS = ("start", "storm", "scale", "answers", "calls", "one", "many", "faults")
 
 
 def start_up():
@@ -34,13 +34,14 @@ def main():
             "start": start_up(),
             "storm": storms.against_baselines(blizzard, scratch),
             "scale": storms.ten_times(blizzard, scratch),
+            "answers": answers.while_storing(blizzard, scratch),
             "calls": hosted.calls_per_booking([blizzard, roadef], scratch),
             "one": hosted.one_case(),
             "many": hosted.many_cases(),
             "faults": hosted.faults(),
         }
         for part in arguments.only:
-            if part in ("storm", "scale", "calls") and not blizzard.is_dir():
+            if part in ("storm", "scale", "answers", "calls") and not blizzard.is_dir():
                 print(f"{part}: skipped, as there is no {blizzard}")
                 continue
             for figure in parts[part]:

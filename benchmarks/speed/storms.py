@@ -39,7 +39,7 @@ def against_baselines(scenario, scratch):
     yield Figure("  against LangGraph", f"1/{langgraph / ours:.1f}", "at most 1/5", ours <= langgraph / 5)
     yield from (Figure(f"  {stage}", f"{seconds:.1f} CPU s") for stage, seconds in stages.items())
     yield Figure(f"{scenario.name}, whole process", f"{whole.cpu:.1f} CPU s, {whole.wall:.1f} s")
-    yield Figure("  against obvious Strands", f"1/{strands / process:.1f}", "at most 1/7", process <= strands / 7)
+    yield Figure("  against obvious Strands", f"1/{strands / process:.1f}", "at most 1/10", process <= strands / 10)
     yield Figure("  peak memory", f"{whole.memory:.2f} GB", "under 1 GB", whole.memory < 1)
 
 
@@ -48,7 +48,7 @@ def ten_times(scenario, scratch):
     for name, flights in (("bookings and seats", 1), ("bookings and flights", 10)):
         large = _rebook(_enlarged(scenario, scratch / name, flights), scratch)
         ratio = large.cpu / once.cpu
-        yield Figure(f"Ten times the {name}, CPU", f"{ratio:.1f} times", "at most 12 times", ratio <= 12)
+        yield Figure(f"Ten times the {name}, CPU", f"{ratio:.1f} times", "at most 11 times", ratio <= 11)
         yield Figure("  peak memory", f"{large.memory:.2f} GB", "under 4 GB", large.memory < 4)
 
 

@@ -19,7 +19,7 @@ from adjudica.ledger.figures.cells import HOURLY, Cell, Flag, hour_of, shaped
 from adjudica.ledger.figures.marks import Examined
 from adjudica.ledger.figures.profiles import Profiles, route_models
 from adjudica.ledger.figures.records import LATENCY_BANDS, NANO
-from adjudica.ledger.statements import chunks, insert, rows_in
+from adjudica.ledger.statements import among, change_in, chunks, insert, rows_in
 
 _standings, _traits = schema.standings, schema.traits
 _CHOSEN = _standings.c.case_id.in_(sa.bindparam("chosen", expanding=True))
@@ -28,13 +28,13 @@ _CHOSEN = _standings.c.case_id.in_(sa.bindparam("chosen", expanding=True))
 def recount(connection: sa.Connection, case_ids: Iterable[str]) -> None:
     """Bring these cases' part in the figures up to date. It is safe to repeat, and unknown ids are ignored."""
     for chunk in chunks(case_ids):
-        these = _standings.c.case_id.in_(chunk)
+        these = among(connection, _standings.c.case_id, chunk)
         before = {row.case_id: row._asdict() for row in connection.execute(sa.select(_standings).where(these))}
         profiles = Profiles(connection, chunk)
         after = {row["case_id"]: row for row in profiles.standings()}
         if gone := [key for key, row in before.items() if after.get(key) != row]:
             tally(connection, _CHOSEN, -1, chosen=gone)
-            connection.execute(sa.delete(_standings).where(_standings.c.case_id.in_(gone)))
+            change_in(connection, sa.delete(_standings), _standings.c.case_id, gone)
         if new := [key for key, row in after.items() if before.get(key) != row]:
             insert(connection, _traits, profiles.new_traits())
             insert(connection, _standings, [after[key] for key in new])
