@@ -8,42 +8,56 @@ import sqlalchemy as sa
 from more_itertools import chunked
 from sqlalchemy.dialects import postgresql, sqlite
 
+from adjudica.ledger.columns import encoded, storable
+
 Query = sa.Select[*tuple[Any, ...]]
 
 _PARAMETERS_AT_ONCE = 10_000
+_FEW = 200
 
 
-def rows_in(connection: sa.Connection, query: Query, column: Any, values: Iterable[Any]) -> Iterator[Any]:
+def rows_in(connection: sa.Connection, query: Query | sa.Update, column: Any, values: Iterable[Any]) -> Iterator[Any]:
     """The query's rows where `column` is among any number of values."""
     for chunk in chunks(values):
-        yield from connection.execute(query.where(column.in_(chunk))).all()
+        yield from connection.execute(query.where(among(connection, column, chunk))).all()
 
 
 def change_in(connection: sa.Connection, change: sa.Update | sa.Delete, column: Any, values: Iterable[Any]) -> None:
     for chunk in chunks(values):
-        connection.execute(change.where(column.in_(chunk)))
+        connection.execute(change.where(among(connection, column, chunk)))
+
+
+def among(connection: sa.Connection, column: Any, values: Sequence[Any]) -> sa.ColumnElement[bool]:
+    """`column IN values`. Many values go as one parameter, since binding each would take longer than the query."""
+    if len(values) <= _FEW:
+        condition: sa.ColumnElement[bool] = column.in_(values)
+    elif connection.dialect.name == "sqlite":
+        listed = encoded([storable(value) if isinstance(value, str) else value for value in values])
+        condition = column.in_(sa.select(sa.func.json_each(str(listed)).table_valued("value")))
+    else:
+        condition = column == sa.any_(sa.literal(values, postgresql.ARRAY(column.type)))
+    return condition
 
 
 def insert(
     connection: sa.Connection, table: sa.Table, rows: Sequence[Mapping[str, Any]], *, overwrite: bool = False
-) -> None:
-    """Insert rows. One whose key exists is kept as it is or, with `overwrite`, takes the new values."""
+) -> int:
+    """Insert rows, and count them. One whose key exists is passed over or, with `overwrite`, gives its new values."""
     if not rows:
-        return
-    statement = _insertion(connection.dialect.name, table, tuple(rows[0]), overwrite)
-    for chunk in chunked(rows, _PARAMETERS_AT_ONCE):
-        connection.execute(statement, chunk)
+        return 0
+    statement = insertion(connection.dialect.name, table, tuple(rows[0]), overwrite)
+    return sum(connection.execute(statement, chunk).rowcount for chunk in chunked(rows, _PARAMETERS_AT_ONCE))
 
 
 @lru_cache(maxsize=256)  # For one row, building it takes longer than running it.
-def _insertion(dialect: str, table: sa.Table, columns: tuple[str, ...], overwrite: bool) -> sa.Insert:
+def insertion(dialect: str, table: sa.Table, columns: tuple[str, ...], overwrite: bool) -> sa.Insert:
     statement = (sqlite if dialect == "sqlite" else postgresql).insert(table)
     keys = [column.name for column in table.primary_key]
-    insertion: sa.Insert = statement.on_conflict_do_nothing(index_elements=keys)
+    whole: sa.Insert = statement.on_conflict_do_nothing(index_elements=keys)
     if overwrite:
         fresh = {name: statement.excluded[name] for name in columns if name not in keys}
-        insertion = statement.on_conflict_do_update(index_elements=keys, set_=fresh)
-    return insertion
+        whole = statement.on_conflict_do_update(index_elements=keys, set_=fresh)
+    return whole.execution_options(preserve_rowcount=True)
 
 
 def chunks(values: Iterable[Any]) -> Iterator[list[Any]]:

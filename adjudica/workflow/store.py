@@ -98,6 +98,7 @@ class Store:
         run: str,
         policy: Policy,
         supposing: Supposed | None = None,
+        relist: bool = True,
         progress: Progress = no_progress,
     ) -> Draft:
         keys = [case_key(history.system, domain.name, domain.case_id(record)) for record in records]
@@ -105,7 +106,8 @@ class Store:
         history.deciding = before  # What these cases held is theirs to share out again.
         answers = history.answers.supposing(supposing or {})
         decided = conclude(domain, records, evidence, answers, history, progress)
-        batch = Batch(history.system, domain.name, before, history.consulted, history.holds, history.answers.last)
+        assumed = before, history.consulted, history.holds, history.answers.last
+        batch = Batch(history.system, domain.name, run, *assumed, relist=relist)
         context = BatchContext(
             domain=domain,
             setting=setting,
@@ -132,7 +134,7 @@ class Store:
         """A case that its domain fails on stays stale too, so that it holds up no other."""
         while group := [case for case in group if (case.id, case.revision) not in self._failed]:
             try:
-                save(self.ledger, replace(Reopened(self, group).draft({}).batch, relist=False))
+                save(self.ledger, Reopened(self, group).draft({}).batch)
                 return True
             except DecideFailed as failure:
                 _log.error("%s", failure)
@@ -199,6 +201,7 @@ class Reopened:
             run=self._first.run,
             policy=runs.policy_of(self._store.ledger, self._first.run),
             supposing=supposing,
+            relist=False,
         )
         # The records came from the earlier snapshot, so that is the one that must still hold.
         return replace(draft, batch=replace(draft.batch, before=self._cases, standing=self._standing))
