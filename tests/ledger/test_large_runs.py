@@ -124,8 +124,8 @@ def test_the_figures_catch_up_with_a_run_that_died_once_it_was_stored(open_desk,
 
 
 def test_the_guard_finds_the_one_case_that_was_paid_under_another_spelling(open_desk):
-    desk = open_desk(system=Adapter(BookingSystem()))
-    desk.commit(desk.run(Payouts(), [Payout("s-7x")]))
+    desk = open_desk()
+    assert desk.commit(desk.run(Payouts(), [Payout("s-7-x")])).tally.done == 1
 
     run = desk.run(Payouts(), STORM)
 

@@ -6,12 +6,14 @@ import threading
 from contextlib import contextmanager
 
 import uvicorn
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from adjudica.ledger import credentials
 from adjudica.web import create_app
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 _QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
 
 
@@ -45,3 +47,15 @@ def visiting(browser, desk, name, **options):
         page.get_by_role("button", name=f"Sign in as {name}").click()
         page.wait_for_url("/")
         yield page
+
+
+def barriers(page):
+    """What axe-core finds on the page, and whatever makes it scroll sideways, at both widths."""
+    found = []
+    for size in (PHONE, DESKTOP):
+        page.set_viewport_size(size)
+        for violation in Axe().run(page).response["violations"]:
+            found += (f"{size['width']}px {violation['id']}: {node['html'][:120]}" for node in violation["nodes"])
+        if page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth"):
+            found.append(f"{size['width']}px: the page scrolls sideways")
+    return found

@@ -5,22 +5,15 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import CHROMIUM, chromium, visiting
+from tests.support.browser import visiting
 from tests.support.disruptions import WEATHER, booking, document, eur, flight
 from tests.support.office import CANCELLED, LATE, Office, export
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH; .ci/run installs it")
 expect.set_options(timeout=30_000)
 
 PAIR = [booking("ZZ10", "ONE"), booking("ZZ10", "TWO", passengers=2)]
 STORM_LOG = document("remark", WEATHER, "storm-log", flight="ZZ10")
 MARKUP = '"></pre><img src=x onerror="document.title=1"><script>document.title=1</script>{{7*7}}'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

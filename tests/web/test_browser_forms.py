@@ -6,23 +6,16 @@ from playwright.sync_api import expect
 
 from adjudica.ledger import credentials
 from tests.support.booking_system import BookingSystem
-from tests.support.browser import CHROMIUM, chromium, serving, visiting
+from tests.support.browser import serving, visiting
 from tests.support.claims import STRIKE, claim, insurer
 from tests.support.disruptions import booking, eur
 from tests.support.office import LATE, Office, export
 from tests.support.rulings import asked, due, on_record, replays, unexplained, unpriced_refund
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH; .ci/run installs it")
 expect.set_options(timeout=30_000)
 
 REASON = "Rang operations."
 THREE = export(LATE, rows=[booking("ZZ10", reference) for reference in ("ONE", "TWO", "THREE")])
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

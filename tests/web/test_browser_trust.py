@@ -3,20 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import CHROMIUM, chromium, visiting
+from tests.support.browser import visiting
 from tests.support.earning import Bill, Bills, Deployment, text_of, truth
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH; .ci/run installs it")
 expect.set_options(timeout=30_000)
 
 PHONE = {"width": 375, "height": 700}
 MARKUP = '"></pre><img src=x><script>document.title=1</script>'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture
