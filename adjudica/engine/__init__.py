@@ -4,6 +4,7 @@ from adjudica.engine.domain import AnyDomain, Domain, Part, Proposal, Stakes
 from adjudica.engine.engine import Decider, Engine, Progress, no_progress
 from adjudica.engine.history import History, Past, Replaced
 from adjudica.engine.reading import Text, load_texts, read
+from adjudica.engine.reasons import Reasons
 from adjudica.engine.records import load_records
 from adjudica.engine.rewording import WORDING, Explanation, reword
 from adjudica.engine.route_checks import RouteStatus, check_routes, init_registry, route_statuses
@@ -27,6 +28,7 @@ __all__ = [
     "Progress",
     "Proposal",
     "Ready",
+    "Reasons",
     "Replaced",
     "Replan",
     "RouteStatus",

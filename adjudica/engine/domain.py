@@ -12,6 +12,7 @@ from adjudica.aggregator import Facts, OpenFact
 from adjudica.core import Action, Debt, Inquiry, Money, System, digest
 from adjudica.core.identifiers import as_scanned, spellings
 from adjudica.engine.history import History, Past, Replaced
+from adjudica.engine.reasons import Reasons
 from adjudica.engine.settings import attributes_of, with_attributes
 from adjudica.engine.writes import LiveState, Ready, Replan, Write
 
@@ -137,6 +138,24 @@ class Domain(ABC, Generic[Record, Plan, Result]):
 
     def stakes(self, record: Record) -> Stakes:
         return Stakes()
+
+    # Explaining
+
+    def explain(self, record: Record, facts: Facts, plan: Plan, proposal: Proposal) -> Reasons:
+        """Why `decide` gave this proposal. It is called when a person looks, and must be as pure as `decide`.
+
+        By default a reviewer sees the parts' summaries, the record, and each fact with its quote.
+        """
+        return Reasons()
+
+    @classmethod
+    def label(cls, fact: str, choice: str) -> str:
+        """One of a fact's choices, in a reviewer's words."""
+        return choice.replace("_", " ")
+
+    def title(self, record: Record) -> str:
+        """What heads the case's page."""
+        return self.reference(record)
 
     # Commit
 
