@@ -42,6 +42,7 @@ def render(request: Request, template: str, /, *, status_code: int = 200, **cont
     tone, _, notice = unquote(request.cookies.get(_notice_cookie(request), "")).partition(" ")
     shared = {
         "flash": notice and {"tone": "good" if tone == "good" else "warn", "text": notice},
+        "refused": status_code >= 400,
         "request": request,
         "user": getattr(request.state, "user", None),
         "once": secrets.token_urlsafe(12),
