@@ -44,7 +44,7 @@ def press(client, page, button, **fields):
 
 def text_of(page):
     """What the page says, with its whitespace collapsed."""
-    main = page.text.partition("<main>")[2]
+    main = page.text.partition("<main")[2].partition(">")[2].partition("</main>")[0]
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", re.sub(r"</?(mark|strong)>", "", main))).split())
 
 

@@ -103,7 +103,6 @@ function forget(used) {
 
 function tell(words) {
   const line = Object.assign(document.createElement("p"), { className: "notice info draft", textContent: words });
-  line.setAttribute("role", "status");
   document.querySelector("#notices").append(line);
   return line;
 }
