@@ -1,6 +1,7 @@
 """What reviewers have said of samples: blind, in spot checks, or with the readings in view, in answers."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -13,7 +14,10 @@ from adjudica.ledger import queue, samples, schema
 from adjudica.ledger.answers import VALUE
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.samples import SampledFact, token_of
-from adjudica.ledger.statements import matching, rows_in
+from adjudica.ledger.statements import Query, matching, rows_in
+
+TimedLabel = tuple[BlindLabel, datetime | None]
+"""A spot check, with the time of its answer."""
 
 _samples, _checks, _citations, _answers = schema.samples, schema.checks, schema.citations, schema.answers
 
@@ -45,14 +49,25 @@ class LabelledSample:
         return self.value is not None or self.right == samples.NO_VALUE
 
 
-def checks_in(connection: sa.Connection, ledger: Ledger, trial: str) -> list[tuple[BlindLabel, datetime | None]]:
-    """The trial's spot checks in the order of their drawing, each with the time of its answer."""
-    rows = connection.execute(CHECKED.where((_samples.c.pattern == trial) | (_samples.c.panel == trial))).all()
+def checks_in(connection: sa.Connection, ledger: Ledger, trials: Collection[str]) -> dict[str, list[TimedLabel]]:
+    """Each trial's spot checks in the order of their drawing. Those after the last answered one count for nothing."""
+    # Adding nothing hides the samples' indexes, so that the query starts from the checks, which are far fewer.
+    is_theirs = (_samples.c.pattern + "").in_(trials) | (_samples.c.panel + "").in_(trials)
+    last = sa.select(sa.func.max(_checks.c.number)).where(_checks.c.label.is_not(None)).correlate(None)
+    query = CHECKED.with_only_columns(
+        *_samples.c["key", "number", "value", "pattern", "panel"],
+        sa.case((_samples.c.panel != "", _samples.c.body)).label("body"),
+        _checks.c.label,
+        _checks.c.at.label("checked_at"),
+    )
+    rows = connection.execute(query.where(is_theirs, _checks.c.number <= last.scalar_subquery())).all()
     retracted = retracted_among(connection, ledger, rows)
-    return [
-        (BlindLabel(row.number, row.value, row.body["ballots"], row.label, row.key in retracted), row.checked_at)
-        for row in rows
-    ]
+    found = defaultdict(list)
+    for key, number, value, pattern, panel, body, right, checked_at in rows:
+        label = BlindLabel(number, value, body["ballots"] if body else {}, right, key in retracted)
+        for trial in (pattern, panel):
+            found[trial].append((label, checked_at))
+    return {trial: found[trial] for trial in trials}
 
 
 def retracted_among(connection: sa.Connection, ledger: Ledger, checked: Iterable[Any]) -> set[str]:
@@ -65,21 +80,30 @@ def retracted_among(connection: sa.Connection, ledger: Ledger, checked: Iterable
     }
 
 
-def labelled(ledger: Ledger, task: str = "") -> list[LabelledSample]:
-    """Every sample of a text and fact that has a label. A spot check outranks answers, unless it was retracted."""
+def labelled(ledger: Ledger, task: str = "", *, latest: int | None = None) -> list[LabelledSample]:
+    """Every sample of a text and fact that has a label. A spot check outranks answers, unless it was retracted.
+
+    With `latest`, only so many spot checks and so many answers are looked at.
+    """
     with ledger.read() as connection:
-        known = {about: label for about, *label in _labels(connection, ledger, task)}
+        known = {about: label for about, *label in _labels(connection, ledger, task, latest)}
         rows = rows_in(connection, sa.select(_samples), _samples.c.content, (content for _, content, _ in known))
+        rows = (row for row in rows if (row.task, row.content, row.fact) in known)
         found = map(samples.from_row, sorted(rows, key=lambda row: row.number))
-        return [LabelledSample(sample, *known[sample.about]) for sample in found if sample.about in known]
+        return [LabelledSample(sample, *known[sample.about]) for sample in found]
 
 
-def _labels(connection: sa.Connection, ledger: Ledger, task: str) -> Iterator[tuple[Any, ...]]:
+def _labels(connection: sa.Connection, ledger: Ledger, task: str, latest: int | None) -> Iterator[tuple[Any, ...]]:
     """Weakest first."""
-    for row in connection.execute(_ANSWERED.where(*matching(_samples, task=task))).all():
+
+    def last_of(query: Query, order: sa.Column[Any]) -> Sequence[Any]:
+        newest_first = query.where(*matching(_samples, task=task)).order_by(None).order_by(order.desc())
+        return connection.execute(newest_first.limit(latest)).all()[::-1]
+
+    for row in last_of(_ANSWERED, _answers.c.number):
         value = VALUE.validate_python(row.answer)
         yield (row.task, row.content, row.fact), token_of(ledger, value), value, False
-    checked = connection.execute(CHECKED.where(_checks.c.label.is_not(None), *matching(_samples, task=task))).all()
+    checked = last_of(CHECKED.where(_checks.c.label.is_not(None)), _checks.c.number)
     retracted, texts = retracted_among(connection, ledger, checked), schema.texts
     words = dict(rows_in(connection, sa.select(texts), texts.c.key, (samples.label_key(row.key) for row in checked)))
     for row in (row for row in checked if row.key not in retracted):

@@ -202,7 +202,7 @@ def all_trials(connection: sa.Connection, task: str = "") -> list[StoredTrial]:
 
 
 def progress_of(connection: sa.Connection, ledger: Ledger, trial: StoredTrial) -> Progress:
-    return last(trial.follow(labels.checks_in(connection, ledger, trial.id)))
+    return last(trial.follow(labels.checks_in(connection, ledger, [trial.id])[trial.id]))
 
 
 def _covers(progress: Progress, ruling: TrialVerdict) -> bool:

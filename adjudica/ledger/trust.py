@@ -1,46 +1,84 @@
 """The figures behind the Trust page, as of one moment."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from adjudica.aggregator.standing import BlindLabel
-from adjudica.ledger import labels, samples, schema, trials
+from adjudica.ledger import labels, schema, trials
 from adjudica.ledger.database import Ledger
-from adjudica.ledger.samples import SampledFact
-from adjudica.ledger.statements import matching
+from adjudica.ledger.labels import TimedLabel
+from adjudica.ledger.statements import Query
 from adjudica.ledger.trials import StoredTrial
 
-_samples, _citations = schema.samples, schema.citations
+_samples, _citations, _checks = schema.samples, schema.citations, schema.checks
+
+
+class TrialHistory(NamedTuple):
+    trial: StoredTrial
+    checks: Sequence[TimedLabel]
+    last_read: datetime
 
 
 class TrialRecord(NamedTuple):
-    """`asked` has a sample for each question that its readings have put to a reviewer."""
+    """`asked` has the readers' ballots for each question that its readings have put to a reviewer."""
 
-    trial: StoredTrial
-    checks: Sequence[tuple[BlindLabel, datetime | None]]
+    history: TrialHistory
     texts: int
-    last_read: datetime
-    asked: Sequence[SampledFact]
+    waiting: int
+    asked: Sequence[Mapping[str, str]]
 
 
-def records(ledger: Ledger, task: str = "") -> list[TrialRecord]:
-    own = matching(_samples, task=task)
-    cited = sa.select(_samples).join(_citations, _citations.c.sample == _samples.c.key).where(_citations.c.sole, *own)
-    was_asked = _citations.c.question.in_(sa.select(schema.questions.c.id))
+def histories(ledger: Ledger) -> list[TrialHistory]:
     with ledger.read() as connection:
-        read: dict[str, tuple[int, datetime]] = {}
-        for column in (_samples.c.pattern, _samples.c.panel):
-            totals = sa.select(column, sa.func.count(), sa.func.max(_samples.c.at)).where(*own).group_by(column)
-            read |= {id: (texts, at) for id, texts, at in connection.execute(totals)}
-        asked: dict[str, list[SampledFact]] = {}
-        for sample in map(samples.from_row, connection.execute(cited.where(was_asked))):
-            for id in (sample.pattern, sample.panel):
-                asked.setdefault(id, []).append(sample)
+        return _histories(connection, ledger, "")
+
+
+def records(ledger: Ledger, task: str = "", *, latest: int | None = None) -> list[TrialRecord]:
+    """With `latest`, questions are looked for among only so many texts of each trial."""
+    with ledger.read() as connection:
+        waiting = _open_checks(connection)
         return [
-            TrialRecord(trial, labels.checks_in(connection, ledger, trial.id), *read[trial.id], asked.get(trial.id, ()))
-            for trial in trials.all_trials(connection, task)
-            if trial.id in read
+            TrialRecord(
+                history,
+                texts=connection.execute(_samples_of(history.trial, sa.func.count())).scalar_one(),
+                waiting=waiting[history.trial.id],
+                asked=_asked(connection, history.trial, latest),
+            )
+            for history in _histories(connection, ledger, task)
         ]
+
+
+def _histories(connection: sa.Connection, ledger: Ledger, task: str) -> list[TrialHistory]:
+    stored = trials.all_trials(connection, task)
+    checks = labels.checks_in(connection, ledger, [trial.id for trial in stored])
+    read = ((trial, connection.scalar(_latest_samples(trial, 1, _samples.c.at))) for trial in stored)
+    return [TrialHistory(trial, checks[trial.id], last_read) for trial, last_read in read if last_read]
+
+
+def _open_checks(connection: sa.Connection) -> Counter[str]:
+    tested = labels.CHECKED.with_only_columns(_samples.c.pattern, _samples.c.panel).where(_checks.c.label.is_(None))
+    return Counter(trial for row in connection.execute(tested) for trial in row)
+
+
+def _asked(connection: sa.Connection, trial: StoredTrial, latest: int | None) -> list[Mapping[str, str]]:
+    """Only a vote has a use for the ballots."""
+    is_vote = trial.subject.kind == "vote"
+    read = _latest_samples(trial, latest, _samples.c.key, _samples.c.body).subquery()
+    query = (
+        sa.select(read.c.body if is_vote else sa.null())
+        .join_from(read, _citations, _citations.c.sample == read.c.key)
+        .where(_citations.c.sole, sa.exists().where(schema.questions.c.id == _citations.c.question))
+    )
+    return [body["ballots"] if body else {} for body in connection.scalars(query)]
+
+
+def _latest_samples(trial: StoredTrial, limit: int | None, *columns: Any) -> Query:
+    return _samples_of(trial, *columns).order_by(_samples.c.number.desc()).limit(limit)
+
+
+def _samples_of(trial: StoredTrial, *columns: Any) -> Query:
+    column = _samples.c.panel if trial.subject.kind == "vote" else _samples.c.pattern
+    return sa.select(*columns).where(column == trial.id)

@@ -8,7 +8,7 @@ from adjudica.workflow.replay import Replayed
 from adjudica.workflow.review import Review, Ruling
 from adjudica.workflow.spot_checks import Checked, SpotCheck, SpotChecks, TextToCheck
 from adjudica.workflow.staged_runs import Unread
-from adjudica.workflow.trust import PatternTrust, ReaderScore, Trust
+from adjudica.workflow.trust import PatternTrust, ReaderScore, Trust, TrustSummary
 from adjudica.workflow.typed_answers import NeedsConfirmation
 
 __all__ = [
@@ -29,5 +29,6 @@ __all__ = [
     "Tally",
     "TextToCheck",
     "Trust",
+    "TrustSummary",
     "Unread",
 ]

@@ -1,20 +1,21 @@
 """How far each pattern and reader can be trusted on this deployment's own texts, and reviewers' rulings on that."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from more_itertools import map_reduce
+from more_itertools import last, map_reduce
 
 from adjudica.aggregator import elect
 from adjudica.aggregator.standing import Progress
 from adjudica.core import InputError, to_json
-from adjudica.ledger import labels, trials, trust
+from adjudica.ledger import checks, labels, trials, trust
 from adjudica.ledger.labels import LabelledSample
 from adjudica.ledger.samples import Reader
 from adjudica.ledger.trials import TrialState
-from adjudica.ledger.trust import TrialRecord
+from adjudica.ledger.trust import TrialHistory, TrialRecord
 from adjudica.workflow.review import SHORTEST_ID, Ruling
 from adjudica.workflow.sampled_texts import texts_of
 from adjudica.workflow.store import Store
@@ -91,22 +92,56 @@ class ReaderScore:
         return asdict(self)
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TrustSummary:
+    """Of the `patterns` in use, how many decide alone, are suspended or revoked, or wait for a reviewer to accept them.
+
+    `open_checks` counts the texts that wait for a spot check.
+    """
+
+    patterns: int
+    deciding: int
+    lost: int
+    offered: int
+    open_checks: int
+
+
 class Trust:
     """A pattern's id may be given by its start."""
 
     def __init__(self, store: Store) -> None:
         self._store, self._ledger = store, store.ledger
 
-    def patterns(self, *, task: str = "") -> list[PatternTrust]:
-        found = list(map(_pattern, trust.records(self._ledger, task)))
-        in_order = sorted(found, key=lambda each: each.last_read)
-        latest = {_by_name(each): each.id for each in in_order}
-        found = [replace(each, retired=latest[_by_name(each)] != each.id) for each in found]
+    def summary(self) -> TrustSummary:
+        """Whether the readers can be trusted, in a few counts. It reads the spot checks, and no other samples."""
+        histories = trust.histories(self._ledger)
+        current = _current(histories)
+        stored = [each for each in histories if each.trial.id in current]
+        states = Counter(
+            each.trial.state(last(each.trial.follow(each.checks))) for each in stored if not each.trial.is_revoked
+        )
+        return TrustSummary(
+            patterns=len(stored),
+            deciding=states["decides"],
+            lost=states["suspended"] + sum(each.trial.is_revoked for each in stored),
+            offered=states["offered"],
+            open_checks=sum(checks.count_waiting(self._ledger).values()),
+        )
+
+    def patterns(self, *, task: str = "", latest: int | None = None) -> list[PatternTrust]:
+        """With `latest`, `reviews` counts among only so many texts of each pattern, which is quick on any ledger."""
+        records = trust.records(self._ledger, task, latest=latest)
+        current = _current([each.history for each in records])
+        found = [_pattern(each, retired=each.history.trial.id not in current) for each in records]
         return sorted(found, key=lambda each: (each.task, each.fact, each.kind == "vote", -each.texts, each.id))
 
-    def readers(self, *, task: str = "") -> list[ReaderScore]:
-        """Answers count here too. People choose their questions and tend to confirm, so those prove nothing."""
-        heard = ((each, reader) for each in labels.labelled(self._ledger, task) for reader in each.sample.readers)
+    def readers(self, *, task: str = "", latest: int | None = None) -> list[ReaderScore]:
+        """Answers count here too. People choose their questions and tend to confirm, so those prove nothing.
+
+        With `latest`, only so many spot checks and so many answers count.
+        """
+        labelled = labels.labelled(self._ledger, task, latest=latest)
+        heard = ((each, reader) for each in labelled for reader in each.sample.readers)
         groups = map_reduce(heard, lambda pair: (pair[0].sample.task, pair[1].route, pair[1].identity))
         return [_score(groups[key]) for key in sorted(groups)]
 
@@ -146,13 +181,18 @@ class Trust:
         return Ruling(found[0], "" if done else fault)
 
 
-def _by_name(pattern: PatternTrust) -> tuple[object, ...]:
-    return pattern.task, pattern.fact, pattern.kind, pattern.routes
+def _current(histories: Sequence[TrialHistory]) -> set[str]:
+    """Of the trials with the same routes, all but the one that read last are retired."""
+    latest = {}
+    for each in sorted(histories, key=lambda each: each.last_read):
+        subject = each.trial.subject
+        latest[subject.task, subject.fact, subject.kind, *(name for name, _ in subject.readers)] = each.trial.id
+    return set(latest.values())
 
 
-def _pattern(record: TrialRecord) -> PatternTrust:
-    stored, subject = record.trial, record.trial.subject
-    progress, history = _followed(record)
+def _pattern(record: TrialRecord, *, retired: bool) -> PatternTrust:
+    stored, subject = record.history.trial, record.history.trial.subject
+    progress, history = _followed(record.history)
     trial = progress.trial
     needed = trial.labels_needed
     if progress.voting and needed is not None:
@@ -167,12 +207,13 @@ def _pattern(record: TrialRecord) -> PatternTrust:
         state=stored.state(progress),
         earned=stored.verdict is not None and stored.verdict.state == "gained",
         revoked=stored.is_revoked,
+        retired=retired,
         offer=stored.token_of_offer(progress),
         texts=record.texts,
-        last_read=record.last_read,
+        last_read=record.history.last_read,
         labels=trial.labels,
         wrong=trial.wrong,
-        waiting=sum(label.right is None for label, _ in record.checks),
+        waiting=record.waiting,
         limit=trial.limit,
         labels_needed=needed,
         reviews=_reviews(record, progress),
@@ -180,15 +221,15 @@ def _pattern(record: TrialRecord) -> PatternTrust:
     )
 
 
-def _followed(record: TrialRecord) -> tuple[Progress, tuple[ErrorPoint, ...]]:
+def _followed(history: TrialHistory) -> tuple[Progress, tuple[ErrorPoint, ...]]:
     """A limit is slow to work out, so only some labels get a point."""
-    checks = record.checks
-    answered = [position for position, (_, at) in enumerate(checks) if at]
+    drawn = history.checks
+    answered = [position for position, (_, at) in enumerate(drawn) if at]
     shown = {*answered[:: max(1, -(-len(answered) // _POINTS))], *answered[-1:]}
-    steps = record.trial.follow(checks)
+    steps = history.trial.follow(drawn)
     progress, points = next(steps), []
     for position, _ in enumerate(steps):
-        if position in shown and (at := checks[position][1]):
+        if position in shown and (at := drawn[position][1]):
             points.append(ErrorPoint(at, progress.trial.labels, progress.trial.wrong, progress.trial.limit))
     return progress, tuple(points)
 
@@ -197,7 +238,7 @@ def _reviews(record: TrialRecord, progress: Progress) -> int:
     if progress.voting is None:
         return len(record.asked)
     vote = progress.vote or progress.voting.first_vote
-    return sum(elect(vote, sample.ballots) is not None for sample in record.asked) if vote else 0
+    return sum(elect(vote, ballots) is not None for ballots in record.asked) if vote else 0
 
 
 def _score(heard: Sequence[tuple[LabelledSample, Reader]]) -> ReaderScore:
