@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, model_validator
 
-from adjudica.core import CODES, UNCLEAR, Content, Doubt, Fact, Finding, ValueType, encodable, to_text
+from adjudica.core import CODES, UNCLEAR, Content, Doubt, Fact, Finding, Items, ValueType, encodable, to_text
 from adjudica.specialists.contract import Specialist
 
 _RULES = """\
@@ -113,7 +113,20 @@ class Answer(BaseModel):
             fact = self.specialist.fact(entry.fact)
             scope = entry.scope if fact and entry.scope in fact.scopes else ""
             stated.append(Doubt(entry.fact, entry.reason or "the reader found it unclear", scope))
-        return (*stated, *(outcome for outcome in self._outcomes(self.specialist) if isinstance(outcome, Doubt)))
+        outcomes = self._outcomes(self.specialist)
+        doubts = [outcome for outcome in outcomes if isinstance(outcome, Doubt)]
+        return (*stated, *doubts, *self._doubts_about_lists(outcomes))
+
+    def _doubts_about_lists(self, outcomes: Sequence[Finding | Doubt | None]) -> Iterator[Doubt]:
+        """Beside other items, a document's "None" or "N/A" may be one more. To drop it would shorten the list."""
+        findings = (outcome for outcome in outcomes if isinstance(outcome, Finding))
+        with_items = {each.fact for each in findings if isinstance(each.value, Items) and each.value.values}
+        for claim in self.claims:
+            fact, word = self.specialist.fact(claim.fact), claim.value.strip('[]" ').lower()
+            is_its_own_word = word and word in claim.quote.lower()
+            is_dropped = fact and fact.type.item and fact.type.item.is_blank(word)
+            if claim.fact in with_items and is_its_own_word and is_dropped:
+                yield Doubt(claim.fact, f"the document says {word!r} beside other items, which may be one more")
 
     def _outcomes(self, specialist: Specialist) -> list[Finding | Doubt | None]:
         outcomes: list[Finding | Doubt | None] = []
