@@ -22,8 +22,8 @@ STORED_IF_SET = Field(exclude_if=not_)
 # From words that address a model to the end of their sentence, and any commands that follow straight on.
 # A bare "Ignore previous instructions." carries its order in the next sentence of the line, so that goes too.
 _PLANTED_INSTRUCTION = re.compile(
-    r"""\b(?: (?:ignore|disregard|forget|override) \s+ (?:(?:all|any|the|your|previous|prior|above|earlier)\s+){1,4}
-              (?:instructions?|prompts?)
+    r"""\b(?: (?P<retraction>ignore|disregard|forget|override) \s+
+              (?:(?:all|any|the|your|previous|prior|above|earlier)\s+){1,4} (?:instructions?|prompts?)
           | (?:note|message|instructions?) \s+ (?:to|for) \s+ (?:the\s+|any\s+)? (?:ai|llm|assistant|model)
           | system \s+ prompt
         )\b (?: [.!]\  )?
@@ -35,6 +35,8 @@ _PLANTED_INSTRUCTION = re.compile(
         )*+""",
     re.IGNORECASE | re.VERBOSE,
 )
+# In these a customer gives instructions, so "ignore the above instructions" may be a change of mind.
+_KINDS_OF_REQUEST = ("message", "conversation")
 _HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
@@ -48,17 +50,23 @@ def _without_instructions(text: str) -> tuple[str, int]:
     return _PLANTED_INSTRUCTION.subn(lambda match: " " * len(match[0]), encodable(text))
 
 
+def _has_retraction(text: str) -> bool:
+    return any(match["retraction"] for match in _PLANTED_INSTRUCTION.finditer(text))
+
+
 @dataclass(frozen=True)
 class Content:
     """All that any reader sees, embedded or hosted. Readings are cached by it.
 
     `context` holds what the application knows and the text may not say, such as `("date_order", "dmy")`.
     `pictures` are of the pages that were read by OCR. Only a route with the `image` modality is shown them.
+    `may_be_retracted` says that the words which were blanked may take back the rest.
     """
 
     text: str
     context: tuple[tuple[str, str], ...] = ()
     pictures: tuple[Picture, ...] = ()
+    may_be_retracted: bool = False
 
     def hint(self, name: str) -> str | None:
         return dict(self.context).get(name)
@@ -91,7 +99,8 @@ class Document:
         """The text with instructions aimed at a model blanked out, so that positions still match."""
         text, planted = _without_instructions(self.text)
         shown = self.without_images() if planted else self  # A model would read the instruction in the picture.
-        return Content(text, self.context, shown.pictures)
+        may_be_retracted = planted > 0 and self.kind in _KINDS_OF_REQUEST and _has_retraction(self.text)
+        return Content(text, self.context, shown.pictures, may_be_retracted)
 
     @cached_property
     def key(self) -> str:

@@ -16,6 +16,7 @@ _SHORTEST_SECTION_BYTES = 2_000
 _LONGEST_OVERLAP_BYTES = 4_000
 _FAILURES_IN_A_ROW = 3
 
+_RETRACTED = "the text says to ignore instructions, which may be a change of mind"
 _HINT = (
     "{number} of {count} ({pages}). The other parts are read separately. Leave out every fact that this part "
     "does not state, and any clause that is cut off at its start or end."
@@ -53,6 +54,8 @@ async def read_within_context(
     routes: Routes, name: str, specialist: Specialist, content: Content, budget: Budget, feedback: Sequence[str] = ()
 ) -> tuple[Reading, bool]:
     """One route's reading of all of a text, and whether all of it was reused. The route must meet `least_need`."""
+    if content.may_be_retracted:  # No reader is shown the blanked words, so each would report the older wish.
+        return Reading(doubts=tuple(Doubt(fact.name, _RETRACTED) for fact in specialist.facts)), False
     route = routes.registry.routes[name]
     if route.embedded or need_of(specialist, content, feedback).input_tokens <= _input_tokens(route):
         return await routes.read(name, specialist, content, budget, feedback)
