@@ -93,6 +93,7 @@ class ValueType:
 
 
 def one_of(*names: str) -> ValueType:
+    """A fact's type: one of these names, in any case."""
     by_folded_name = {name.casefold(): name for name in names}
     return ValueType(f"one of {', '.join(names)}", lambda text: by_folded_name.get(text.casefold()), names)
 
@@ -136,11 +137,15 @@ def _currency_codes(text: str) -> tuple[str, ...] | None:
 
 
 FLAG = ValueType("true or false", lambda text: {"true": True, "false": False}.get(text.lower()), (False, True))
+"""A fact's type: true or false."""
 DATE = ValueType("a date such as 2026-03-10", _date, pattern="[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])")
+"""A fact's type: a calendar day."""
 NUMBER = ValueType("a number such as 12.50", _number, figure="number", pattern=f"-?{_AMOUNT}")
+"""A fact's type: a decimal number."""
 MONEY = ValueType(
     "an amount with its currency, such as 150.00 EUR", _money, figure="money", pattern=f"{_AMOUNT} [A-Z]{{3}}"
 )
+"""A fact's type: an amount with its currency."""
 FEE = ValueType(
     "an amount such as 150.00 EUR, or a percentage such as 20%",
     _fee,
@@ -152,12 +157,14 @@ CODES = ValueType(
     _codes,
     pattern="none|[A-Z0-9]{1,12}(, [A-Z0-9]{1,12}){0,99}",
 )
+"""A fact's type: a list of codes, such as airports."""
 CURRENCY_CODES = ValueType(
     "three-letter currency codes separated by commas, or none",
     _currency_codes,
     pattern="none|[A-Z]{3}(, [A-Z]{3}){0,19}",
 )
 TEXT = ValueType("a short text", lambda text: text or None)
+"""A fact's type: a short text."""
 
 
 @lru_cache(maxsize=4096)  # Questions from two possible worlds are equal only if they share their type.

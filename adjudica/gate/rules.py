@@ -29,6 +29,7 @@ class Judgement:
 
 
 def allow() -> Judgement:
+    """The rule has nothing against the call."""
     return Judgement("allow")
 
 

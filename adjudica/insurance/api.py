@@ -39,6 +39,7 @@ async def review_claims_async(
     engine: Decider | None = None,
     progress: Progress = no_progress,
 ) -> Run[ClaimDecision]:
+    """As `review_claims`, without blocking the caller's event loop."""
     domain, lines = await asyncio.to_thread(_loaded, claims, rates)
     return await (engine or Engine()).run_async(domain, lines, progress=progress)
 

@@ -29,6 +29,7 @@ def set_role(ledger: Ledger, name: str, role: Role, *, by: str = "") -> None:
 
 
 def roles(ledger: Ledger) -> dict[str, Role]:
+    """Each user's role, by name."""
     with ledger.read() as connection:
         return {row.name: row.role for row in connection.execute(sa.select(schema.users).order_by("name"))}
 

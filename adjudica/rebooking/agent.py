@@ -30,6 +30,8 @@ class Itineraries(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
+    """An itinerary that a model proposed, with the verdict of code on it."""
+
     itinerary: ProposedItinerary
     verdict: Verdict
     by: str

@@ -26,6 +26,7 @@ def rebook(
 async def rebook_async(
     disruption: Source, *, engine: Decider | None = None, rules: Rules | None = None, progress: Progress = no_progress
 ) -> Run[Decision]:
+    """As `rebook`, without blocking the caller's event loop."""
     domain, rows = await asyncio.to_thread(_work, disruption, rules)
     return await (engine or Engine()).run_async(domain, rows, progress=progress)
 
@@ -51,6 +52,7 @@ async def rebook_one_async(
     engine: Decider | None = None,
     rules: Rules | None = None,
 ) -> Decision:
+    """As `rebook_one`, without blocking the caller's event loop."""
     domain, rows = await asyncio.to_thread(_work, disruption, rules, booking, journey)
     return (await (engine or Engine()).run_async(domain, rows))[0]
 

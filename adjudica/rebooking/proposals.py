@@ -45,6 +45,8 @@ class Objection:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """Whether a proposal from outside may go ahead, and every reason why not."""
+
     reasons: tuple[Objection, ...]
 
     @property

@@ -176,6 +176,8 @@ class Attachment:
 
 @dataclass(frozen=True, kw_only=True)
 class Disruption:
+    """One export: the schedule, the bookings and their documents. `load_disruption` reads one from a folder."""
+
     settings: Settings
     flights: Mapping[str, Flight]
     bookings: Sequence[Booking | BadRow]

@@ -53,6 +53,8 @@ class RunLimits(Strict):
 
 
 class Registry(Strict):
+    """Which routes may read what, and at what cost. docs/registry.md describes every key."""
+
     budget: Limits = Limits()
     run_budget: RunLimits = RunLimits()
     tasks: dict[str, TaskPolicy]

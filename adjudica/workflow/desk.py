@@ -98,13 +98,18 @@ class Desk:
         self._system = HttpSystem(system, token=os.environ.get(TOKEN_VARIABLE)) if isinstance(system, str) else system
         self._rewind = rewind
         self.ledger = db if isinstance(db, Ledger) else Ledger(db)
+        """Close it when you are done with the desk."""
         self.engine = Engine(registry, readings=StoredReadings(self.ledger))
         self.policy = policy or Policy()
         self.store = Store(self.ledger, Catalogue(self.ledger, [ToolCalls, *domains]))
         self.review = Review(self.store)
+        """A `Review`: the questions and approvals."""
         self.corrections = Corrections(self.store)
+        """A `Corrections`: for changing what was ruled."""
         self.spot_checks = SpotChecks(self.store)
+        """A `SpotChecks`: the texts that reviewers read to test the readers."""
         self.trust = Trust(self.store)
+        """A `Trust`: which readers may decide alone."""
 
     @property
     def system_name(self) -> str:
