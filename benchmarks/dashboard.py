@@ -26,6 +26,7 @@ from adjudica.ledger import Ledger, Policy, figures, queue, schema
 from adjudica.ledger.columns import Instant
 from adjudica.ledger.figures.cells import HOURLY, hour_of
 from adjudica.ledger.figures.counting import tally
+from adjudica.ledger.figures.money import MoneyChanges, PaymentSum
 from adjudica.rebooking import rebook
 from adjudica.router import Registry
 from adjudica.workflow import Desk
@@ -81,6 +82,7 @@ def multiply(ledger: Ledger, kind: str, cases: int) -> None:
             connection.execute(sa.insert(table).from_select(kept, query.order_by(_copies.c.n)))
         if kind == "claims":
             _multiply_spending(connection)
+        _multiply_money(connection, [hour for *_, hour in rows])
         connection.execute(sa.delete(schema.tallies))
         tally(connection, sa.true(), 1)
         queue.recount(connection, connection.scalars(sa.select(schema.questions.c.id)))
@@ -99,7 +101,8 @@ def _changes(*, own_evidence: bool) -> Iterator[tuple[sa.Table, dict[str, Any]]]
         )
 
     evidence, standings = "evidence" if own_evidence else "", schema.standings
-    yield schema.cases, fresh(schema.cases, f"id {evidence}", "name reference", "opened_at decided_at")
+    case = fresh(schema.cases, f"id {evidence}", "name reference", "opened_at decided_at")
+    yield schema.cases, case | {"upper_reference": sa.func.upper(case["reference"])}
     yield schema.decisions, fresh(schema.decisions, f"case_id {evidence}", times="at")
     yield schema.events, fresh(schema.events, "case_id", times="at")
     yield schema.holds, fresh(schema.holds, "case_id", "resource")
@@ -107,8 +110,11 @@ def _changes(*, own_evidence: bool) -> Iterator[tuple[sa.Table, dict[str, Any]]]
     yield schema.waits, fresh(schema.waits, "case_id question")
     yield schema.actions, fresh(schema.actions, "case_id entry", times="opened_at")
     yield schema.operations, fresh(schema.operations, "case_id entry key", "reference", "at")
-    since = sa.case((standings.c.waiting_since.is_not(None), _copies.c.hour * sa.cast(3600, sa.BigInteger)))
-    standing = fresh(standings, "case_id") | {"hour": _copies.c.hour, "waiting_since": since}
+    standing, since = (
+        fresh(standings, "case_id") | {"hour": _copies.c.hour},
+        _copies.c.hour * sa.cast(3600, sa.BigInteger),
+    )
+    standing |= {c.name: sa.case((c.is_not(None), since)) for c in standings.c["waiting_since", "awaiting_since"]}
     if own_evidence:
         hollow = dict.fromkeys(("reports", "claims", "facts"), sa.literal_column("'[]'"))
         yield schema.evidence, fresh(schema.evidence, "key examination")
@@ -136,6 +142,15 @@ def _multiply_spending(connection: sa.Connection) -> None:
     connection.execute(sa.insert(table).from_select(list(table.c), sa.select(summed.table)))
 
 
+def _multiply_money(connection: sa.Connection, hours: list[int]) -> None:
+    changes = MoneyChanges()
+    for row in connection.execute(sa.select(schema.money).filter_by(shape=HOURLY)).all():
+        for hour in hours:
+            where = {"hour": hour, "domain": row.domain, "system": row.system}
+            changes.add(row.state, row.currency, PaymentSum(row.payments, row.amount), **where)
+    changes.write(connection)
+
+
 def pages(ledger: Ledger) -> Iterator[str]:
     seen = figures.overview(ledger)
     domain, day = seen.choices["domain"][0], (seen.at - timedelta(days=1)).date()
@@ -156,9 +171,9 @@ def pages(ledger: Ledger) -> Iterator[str]:
         rows = connection.execute(asked.where(real)).all()
     yield f"/cases?after={oldest}"
     for key, reference, question in rows:
-        yield from (f"/cases?q={reference}", f"/cases/{key}", f"/review/questions/{question}")
+        yield from (f"/cases?q={reference.lower()}", f"/cases/{key}", f"/review/questions/{question}")
         yield from (f"/review/sets/{question}", f"/review/sets/{question}?text=seat")
-    yield from ("/review", f"/review?domain={domain}", "/review?page=20", "/operations")
+    yield from ("/review", f"/review?domain={domain}", "/review?page=20", "/operations", "/trust")
     yield from ("/review/approvals", f"/review/approvals?domain={domain}", "/review/approvals?page=20")
 
 

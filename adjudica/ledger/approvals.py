@@ -1,8 +1,7 @@
 """Approving and rejecting exact proposals. Expiry never approves."""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -69,24 +68,6 @@ class Approval:
         }
 
 
-@dataclass(frozen=True, slots=True)
-class Unsent:
-    """A system's actions that may be sent, as each entry's case. Those that are not `approved` need no approval."""
-
-    system: str
-    entries: Mapping[str, str]
-    approved: int
-
-    @property
-    def ready(self) -> int:
-        return len(self.entries) - self.approved
-
-    @property
-    def token(self) -> str:
-        """Names exactly these entries."""
-        return digest(sorted(self.entries))[:16]
-
-
 def awaiting(
     ledger: Ledger, *, domain: str = "", system: str = "", limit: int | None = None, offset: int = 0
 ) -> list[Approval]:
@@ -121,19 +102,6 @@ def count_awaiting(ledger: Ledger, *, domain: str = "", at_most: int) -> int:
     query = query.where(*_AWAITING, *matching(_cases, domain=domain)).limit(at_most)
     with ledger.read() as connection:
         return connection.execute(sa.select(sa.func.count()).select_from(query.subquery())).scalar_one()
-
-
-def unsent(ledger: Ledger, *, case: str = "", at_most: int | None = None) -> list[Unsent]:
-    """What waits for nothing but a commit, for each system. It stops after `at_most` actions in all."""
-    query = _unsent(_cases.c.system, _cases.c.id, _actions.c.entry, _actions.c.state).where(*matching(_cases, id=case))
-    by_system: defaultdict[str, list[Any]] = defaultdict(list)
-    with ledger.read() as connection:
-        for row in connection.execute(query.limit(at_most)):
-            by_system[row.system].append(row)
-    return [
-        Unsent(system, {row.entry: row.id for row in rows}, sum(row.state == "approved" for row in rows))
-        for system, rows in sorted(by_system.items())
-    ]
 
 
 def batch_id(approvals: Iterable[Approval]) -> str:
@@ -201,7 +169,13 @@ def requeue_lapsed(ledger: Ledger) -> None:
         _update(
             connection, [_requeued(replace(row, overdue=row.overdue or row.expires_at <= now), now) for row in lapsed]
         )
-        log(connection, now, "lapsed", ((row.case_id, row.to_json()) for row in lapsed))
+        figures.recount(connection, (row.case_id for row in lapsed if row.state == "approved"))
+        details = ((row.case_id, row.to_json() | {"reason": _why_lapsed(row, now)}) for row in lapsed)
+        log(connection, now, "lapsed", details)
+
+
+def _why_lapsed(row: StoredAction, now: datetime) -> str:
+    return "it expired" if row.expires_at <= now else "its approver lost the role"
 
 
 def _requeued(row: StoredAction, now: datetime) -> StoredAction:
@@ -220,12 +194,6 @@ def _awaiting(ledger: Ledger, *where: Any, limit: int | None = None, offset: int
     with ledger.read() as connection:
         rows = connection.execute(query.limit(limit).offset(offset))
         return [Approval(row.name, row.domain, row.system, from_row(StoredAction, row)) for row in rows]
-
-
-def _unsent(*columns: Any) -> Query:
-    query = sa.select(*columns).join_from(_actions, _cases, _cases.c.id == _actions.c.case_id)
-    query = query.where(_cases.c.system != AGENT_TOOLS)
-    return query.where(_actions.c.state.in_(("ready", "approved")), _cases.c.listed, _cases.c.obstacle.is_(None))
 
 
 def _lapsed(connection: sa.Connection, now: datetime) -> Query:

@@ -156,10 +156,11 @@ class Batch:
         return key
 
     def _case_row(self, decision: NewDecision, state: CaseState) -> Json:
-        before = self.before[decision.case_id]
+        before, upper = self.before[decision.case_id], state.reference.upper()
         return state._asdict() | {
             "id": decision.case_id,
             "system": self.system,
+            "upper_reference": None if upper == state.reference else upper,
             "revision": before.revision + 1 if before else 1,
             "number": decision.number,
             "evidence": decision.evidence,

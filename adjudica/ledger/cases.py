@@ -52,6 +52,7 @@ def find(ledger: Ledger, name: str) -> list[StoredCase]:
         found: dict[str, StoredCase] = {}
         for column in (_cases.c.reference, _cases.c.name, _cases.c.id):
             found |= load_cases(connection, column, (name, name.upper()))
+        found = found or load_cases(connection, _cases.c.upper_reference, [name.upper()])
         found = found or of_conversation(connection, name)
     if found:
         return list(found.values())

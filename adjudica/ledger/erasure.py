@@ -11,6 +11,7 @@ from adjudica.ledger import long_texts, samples, schema
 from adjudica.ledger.audit import export_in, own_texts, questions_of
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.events import log
+from adjudica.ledger.figures.marks import document_name, edition_name
 from adjudica.ledger.records import AGENT_TOOLS, ERASED, TOOL_CALL
 from adjudica.ledger.statements import change_in, insert, rows_in
 from adjudica.ledger.withdrawal import unlist
@@ -34,7 +35,11 @@ def erase_case(ledger: Ledger, case_id: str, *, by: str = "") -> None:
         documents = [document for row in personal for document in row["documents"]]
         change_in(connection, sa.delete(schema.readings), schema.readings.c.content, (d["content"] for d in documents))
         _blank_questions(connection, questions_of(export["decisions"]))
-        _redact(connection, export, own, {d["id"] for d in documents if _FILE_NAME.fullmatch(d["id"])})
+        files = [(d, row) for row in personal for d in row["documents"] if _FILE_NAME.fullmatch(d["id"])]
+        _redact(connection, export, own, {document["id"] for document, _ in files})
+        # Costs from before format 0004 are under the name without its subject.
+        for name in {n for d, row in files for n in (document_name(d, row), edition_name(d["id"], d["version"]))}:
+            _forget_figures(connection, name)
         log(connection, ledger.now(), "erased", [(case_id, {})], by)
     ledger.forget_deleted()
 
@@ -84,8 +89,6 @@ def _redact(connection: sa.Connection, export: Mapping[str, Any], examinations: 
     _overwrite(connection, schema.questions.c.id, questions_of(export["decisions"]), names, "subject")
     _overwrite(connection, schema.examinations.c.key, examinations, names, "documents", "claims", "facts", "conflicts")
     connection.execute(sa.delete(schema.erasures))
-    for name in files:
-        _forget_figures(connection, name)
 
 
 def _overwrite(
@@ -118,8 +121,7 @@ def _forget_figures(connection: sa.Connection, document: str) -> None:
     traits, standings = schema.traits, schema.standings
 
     def names_it(table: sa.Table) -> Any:
-        versioned = table.c.document.startswith(f"{document} version ", autoescape=True)
-        return (table.c.shape == "document") & ((table.c.document == document) | versioned)
+        return (table.c.shape == "document") & (table.c.document == document)
 
     profiles = connection.scalars(sa.select(traits.c.profile).where(names_it(traits))).all()
     if any(rows_in(connection, sa.select(standings.c.case_id).limit(1), standings.c.documents, profiles)):

@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from adjudica.core import Money, OperationState, Outcome, StoredAction
-from adjudica.ledger import debts, schema, systems
+from adjudica.ledger import debts, figures, schema, systems
 from adjudica.ledger.cases import references_of
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.debts import Settlement
@@ -94,6 +94,7 @@ def record_outcomes(
             ) and operation.entry in expected
             if not went_as_planned:
                 _reopen(connection, operation, by_person=bool(by))
+        figures.count_outcomes(connection, news)
 
 
 def unsettled(ledger: Ledger) -> list[Operation]:
@@ -204,6 +205,7 @@ def _freeze_intents(connection: sa.Connection, intents: Sequence[Intent], now: d
         rows.append(replace(action, state="sending"))
         frozen.append(_operation(intent, now))
     insert(connection, _actions, [to_row(row) for row in rows], overwrite=True)
+    figures.count_frozen(connection, rows)
     totals = [{"run": run, "currency": currency, "spent": total} for (run, currency), total in spent.items()]
     insert(connection, schema.allowances, totals, overwrite=True)
     if frozen:

@@ -9,11 +9,22 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from adjudica.ledger import answers, debts, figures, inputs, queue, samples, schema, systems, trials, withdrawal
+from adjudica.ledger import (
+    answers,
+    debts,
+    figures,
+    inputs,
+    queue,
+    samples,
+    schema,
+    systems,
+    trial_runs,
+    trials,
+    withdrawal,
+)
 from adjudica.ledger.batch import Batch
 from adjudica.ledger.database import Ledger, LedgerError
 from adjudica.ledger.holds import Held, load_holds
-from adjudica.ledger.records import AGENT_TOOLS, SANDBOX, case_key
 from adjudica.ledger.statements import change_in, rows_in
 
 _DEADLOCK = "40P01"
@@ -24,7 +35,7 @@ class Overtaken(Exception):
 
 
 def save(ledger: Ledger, batch: Batch) -> None:
-    sandbox_twins = _sandbox_twins(batch)
+    sandbox_twins = trial_runs.sandbox_twins(batch)
     if batch.is_large:
         _save_staged(ledger, batch, sandbox_twins)
         figures.count_backlog(ledger)
@@ -62,12 +73,6 @@ def _unless_deadlocked() -> Iterator[None]:
         raise
 
 
-def _sandbox_twins(batch: Batch) -> list[str]:
-    if batch.system in (SANDBOX, AGENT_TOOLS):
-        return []
-    return [case_key(SANDBOX, batch.domain, name) for name in batch.names]
-
-
 def _write_new_cases(connection: sa.Connection, batch: Batch) -> None:
     expected = sum(batch.before[key] is None for key in batch.changed)
     if batch.new.insert(connection, schema.cases) < expected:  # Someone else has stored one since.
@@ -94,7 +99,8 @@ def _write_the_rest(connection: sa.Connection, now: datetime, batch: Batch, sand
         systems.note_use(connection, [(batch.system, batch.domain)])
     debts.record(connection, now, batch.rulings)
     debts.check_decided(connection, now, partial(_may_have_debts, connection, batch), are_new_input=batch.relist)
-    unlisted = _unlist(connection, sandbox_twins)
+    trial_runs.unlist_later(connection, batch)
+    unlisted = trial_runs.unlist_earlier(connection, sandbox_twins)
     queue.recount(connection, asked | queue.asked_by(connection, unlisted))
     figures.charge(connection, uncharged, batch.run)
     return unlisted
@@ -117,13 +123,6 @@ def _may_have_debts(connection: sa.Connection, batch: Batch) -> Sequence[str]:
         return batch.changed
     found = debts.with_earlier_debts(connection, sought, batch.names)
     return [key for key in batch.changed if key in found]
-
-
-def _unlist(connection: sa.Connection, sandbox_twins: Sequence[str]) -> list[str]:
-    """Once a case is decided for a real system, its trial in the sandbox leaves the queue."""
-    cases = schema.cases
-    unlisting = sa.update(cases).where(cases.c.listed).values(listed=False).returning(cases.c.id)
-    return [row.id for row in rows_in(connection, unlisting, cases.c.id, sandbox_twins)]
 
 
 def _require_unchanged(connection: sa.Connection, batch: Batch) -> None:

@@ -28,6 +28,7 @@ runs = Table(
     "runs", metadata,
     _key("id"), _column("domain"), _column("system"), _column("at", Instant), _column("version"),
     _column("policy", JSON), _column("registry", JSON), _column("usage", JSON),
+    Index("ix_runs_system", "domain", "system"),
 )
 settings = Table(
     "settings", metadata,
@@ -84,6 +85,8 @@ cases = Table(
     Column("overruled", Words), Column("seen_version", Words), Column("seen_owner", Words),
     Column("look_again", Boolean), Column("as_of", Instant), Column("grown_at", Instant),
     Column("debts", JSON(none_as_null=True)), Column("lookalikes", JSON(none_as_null=True)),
+    Column("upper_reference", Words),  # For searches that ignore case. Null if the reference is in upper case already.
+    _partial("ix_cases_upper_reference", "upper_reference IS NOT NULL", "upper_reference"),
     _partial("ix_cases_without_debts", "debts IS NULL", "id"),
     _partial("ix_cases_with_lookalikes", "lookalikes IS NOT NULL", "id"),
     # Holds the filters too, so that a page of rare cases is found without reading the others.
@@ -206,9 +209,10 @@ standings = Table(
     "standings", metadata,
     _key("case_id"), _column("hour", Integer), _column("domain"), _column("system"),
     _column("readers", BigInteger), _column("documents", BigInteger), Column("waiting_since", BigInteger),
+    Column("awaiting_since", BigInteger), Column("dues", Words),
     Index("ix_standings_hour", "hour", "case_id", "readers", "documents", "domain", "system"),
-    _partial("ix_standings_waiting", "waiting_since IS NOT NULL",
-             "waiting_since", "hour", "readers", "documents", "domain", "system"),
+    *(_partial(f"ix_standings_{wait}", f"{wait}_since IS NOT NULL", f"{wait}_since", "hour", "readers", "documents",
+               "domain", "system") for wait in ("waiting", "awaiting")),
     sqlite_with_rowid=False,
 )
 uncounted = Table("uncounted", metadata, _key("number", Integer), _column("cases", JSON))  # Lists of their ids.
@@ -222,7 +226,8 @@ tallies = Table(
     "tallies", metadata,
     *_cell(), _key("start", Integer), _key("domain"), _key("system"),
     *_sums("cases", "conflict", "unresolved", "escalated", "automatic", "rechecked", "recheck_settled"),
-    *_sums("unavailable", "reviewed", "overridden", "asked", "waiting_since"),
+    *_sums("unavailable", "reviewed", "overridden", "asked", "waiting_since", "waiting", "awaiting", "rejected"),
+    *_sums("no_limit", "over_case_limit", "over_run_limit", "approve_all", "earlier_proposal", "tool_rule"),
     *(_partial(f"ix_tallies_{count}", f"shape = 'document' AND {count} > 0", "shape", "document", "start", "domain",
                "system", count) for count in ("conflict", "asked")),
     sqlite_with_rowid=False,
@@ -231,6 +236,12 @@ spending = Table(
     "spending", metadata,
     *_cell(), _key("start", Integer), _key("domain"), _key("system"), _key("band", Integer),
     *_sums("readings", "calls", "tokens", "nanodollars", "microseconds"),
+    sqlite_with_rowid=False,
+)
+money = Table(
+    "money", metadata,
+    _key("shape"), _key("start", Integer), _key("domain"), _key("system"), _key("state"), _key("currency"),
+    *_sums("payments"), _column("amount", Exact),
     sqlite_with_rowid=False,
 )
 # fmt: on

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from adjudica.engine import AnyDomain, History, Past
-from adjudica.ledger import Ledger, StoredCase, decisions, holds, inputs
+from adjudica.ledger import SANDBOX, Ledger, StoredCase, decisions, holds, inputs
 from adjudica.ledger.holds import Held
 from adjudica.workflow.catalogue import Catalogue, load_plan, load_record
 
@@ -64,5 +64,6 @@ class StoredHistory(History):
             sent=tuple(operation.action for operation in sent),
             paid=tuple(operation.amount for operation in sent if operation.amount and operation.action.payment),
             domain=partial(self._catalogue.domain, case.setting),
-            listed=case.listed,
+            # A trial that gave way to the real case has not been withdrawn, and later trials continue it.
+            listed=case.listed or (case.system == SANDBOX and case.digest != ""),
         )

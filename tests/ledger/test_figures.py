@@ -90,7 +90,7 @@ def assert_equal_to_a_recount(ledger, *filters, lists=False):
 def test_each_kind_of_trouble_is_counted_where_it_belongs(office):
     office.decide(storm({"ZZ2": 1, "ZZ4": 2, "ZZ6": 4, "ZZ8": 8, "ZZ10": 16, "ZZ16": 32, "ZZ18": 64}))
     names = "conflict", "unresolved", "escalated", "automatic", "unavailable", "recheck_settled", "overridden"
-    assert rates(office, *names) == [(38, 127), (6, 127), (70, 127), (57, 127), (8, 127), (16, 54), (0, 0)]
+    assert rates(office, *names) == [(38, 127), (6, 127), (70, 127), (0, 127), (8, 127), (16, 54), (0, 0)]
     assert rates(office, "unavailable", model="scripted-b") == [(8, 127)]
     assert rates(office, "conflict", "escalated", specialist="fare") == [(0, 127), (0, 127)]
     seen = overview(office.ledger)
@@ -121,13 +121,13 @@ def test_an_answer_resolves_a_conflict_and_its_cases_are_never_automatic(office)
     assert rates(office, "conflict", system="sandbox") == [(0, 0)]
 
 
-def test_an_approval_leaves_a_case_automatic_and_a_rejection_overrides_it(office):
+def test_a_case_that_needs_approval_is_not_automatic_and_a_rejection_overrides_it(office):
     office.decide(storm({"ZZ2": 3}))
     first, second, _ = office.entries()
     office.review.approve([first], reviewer="ann")
-    assert rates(office, "automatic", "overridden") == [(3, 3), (0, 1)]
+    assert rates(office, "automatic", "overridden") == [(0, 3), (0, 1)]
     office.review.reject([second], reviewer="ann")
-    assert rates(office, "automatic", "overridden") == [(2, 3), (1, 2)]
+    assert rates(office, "automatic", "overridden") == [(0, 3), (1, 2)]
 
 
 def test_the_figures_equal_a_recount_whatever_happens(office):

@@ -11,7 +11,7 @@ from adjudica.ledger import schema
 from adjudica.ledger.audit import export_case
 
 COUNTS = ("cases", "conflict", "unresolved", "asked", "escalated", "automatic")
-COUNTS += ("rechecked", "recheck_settled", "unavailable", "reviewed", "overridden")
+COUNTS += ("rechecked", "recheck_settled", "unavailable", "reviewed", "overridden", "waiting", "awaiting", "rejected")
 
 
 class Recount:
@@ -31,6 +31,7 @@ class Recount:
             case = export["case"]
             own = {what for what, about in happenings if about is not None and _concerns(filter, about)}
             own |= {"asked"} if own & {"escalated", "reviewed"} else set()
+            own |= {"waiting"} if "escalated" in own else set()
             if own and _within(filter, case["opened_at"], case):
                 for name in {"cases", *own, *(what for what, about in happenings if about is None)}:
                     found[name].add(case["id"])
@@ -71,8 +72,13 @@ class Recount:
             asked |= {e["detail"]["question"]: e["detail"]["fact"] for e in twin["events"] if e["kind"] == "answered"}
         used = [q for q in asked if q in self._answers and self._answers[q].number <= decision["answers_through"]]
         kinds = {event["kind"] for event in export["events"]}
+        states = {row["state"] for row in export["actions"]}
+        awaiting = "awaiting" in states and not case["obstacle"]
         whole = {
-            "automatic": not (waits or used or "rejected" in kinds),
+            "automatic": not (waits or used or awaiting or kinds & {"approved", "rejected"} or "rejected" in states),
+            "awaiting": awaiting,
+            "waiting": awaiting,
+            "rejected": "rejected" in states,
             "reviewed": kinds & {"approved", "rejected"},
             "overridden": "rejected" in kinds,
         }

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 HOURLY = "hourly"
 """The shape of the one cell that holds all cases by the hour. Every other is kept by the day."""
+OWNED_BY = " · "
+"""Stands between a document's name and its subject, in `inv-1 · claim A`."""
 
 
 class Flag(IntFlag):
@@ -25,6 +27,15 @@ class Flag(IntFlag):
     reviewed = auto()
     overridden = auto()
     asked = auto()
+    waiting = auto()
+    awaiting = auto()
+    rejected = auto()
+    no_limit = auto()
+    over_case_limit = auto()
+    over_run_limit = auto()
+    approve_all = auto()
+    earlier_proposal = auto()
+    tool_rule = auto()
 
 
 class Cell(NamedTuple):

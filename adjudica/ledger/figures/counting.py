@@ -17,6 +17,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from adjudica.ledger import schema
 from adjudica.ledger.figures.cells import HOURLY, Cell, Flag, hour_of, shaped
 from adjudica.ledger.figures.marks import Examined
+from adjudica.ledger.figures.money import MoneyChanges
 from adjudica.ledger.figures.profiles import Profiles, route_models
 from adjudica.ledger.figures.records import LATENCY_BANDS, NANO
 from adjudica.ledger.statements import among, change_in, chunks, insert, rows_in
@@ -32,13 +33,19 @@ def recount(connection: sa.Connection, case_ids: Iterable[str]) -> None:
         before = {row.case_id: row._asdict() for row in connection.execute(sa.select(_standings).where(these))}
         profiles = Profiles(connection, chunk)
         after = {row["case_id"]: row for row in profiles.standings()}
+        money = MoneyChanges()
         if gone := [key for key, row in before.items() if after.get(key) != row]:
             tally(connection, _CHOSEN, -1, chosen=gone)
             change_in(connection, sa.delete(_standings), _standings.c.case_id, gone)
+            for key in gone:
+                money.add_dues(before[key], -1)
         if new := [key for key, row in after.items() if before.get(key) != row]:
             insert(connection, _traits, profiles.new_traits())
             insert(connection, _standings, [after[key] for key in new])
             tally(connection, _CHOSEN, 1, chosen=new)
+            for key in new:
+                money.add_dues(after[key], 1)
+        money.write(connection)
 
 
 def tally(connection: sa.Connection, which: sa.ColumnElement[bool], sign: int, **parameters: Any) -> None:

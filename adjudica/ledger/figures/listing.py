@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -12,13 +13,22 @@ from adjudica.ledger.figures.backlog import counted
 from adjudica.ledger.figures.cells import HOURLY, Flag, hour_of
 from adjudica.ledger.figures.records import Filter
 from adjudica.ledger.figures.selection import in_rollup, selected
+from adjudica.ledger.statements import rows_in
 
 _cases, _standings, _tallies, _traits = schema.cases, schema.standings, schema.tallies, schema.traits
 
 
+class ListedPart(NamedTuple):
+    """A part of a proposal. `state` is that of its action, or empty without one."""
+
+    name: str
+    summary: str
+    state: str
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ListedCase:
-    """`flags` are those of the whole case, and `parts` pairs each part of its proposal with its summary."""
+    """`flags` are those of the whole case. Nothing is sent for one that a commit has `stopped`."""
 
     key: str
     reference: str
@@ -28,7 +38,8 @@ class ListedCase:
     people: int
     money: Money | None
     flags: frozenset[str]
-    parts: tuple[tuple[str, str], ...]
+    parts: tuple[ListedPart, ...]
+    stopped: bool
     waits_on: tuple[str, ...]
 
 
@@ -45,8 +56,7 @@ def list_cases(
     ledger: Ledger, filter: Filter | None = None, show: str = "cases", *, after: str = "", limit: int = 50
 ) -> Listing:
     """The cases that a count holds, the latest hour first. `show` names a rate's numerator or denominator."""
-    if show not in Flag.__members__:
-        raise InputError(f"there is no count named {show!r}", fix=f"Use one of {', '.join(Flag.__members__)}")
+    _require_count(show)
     filter, count, order = filter or Filter(), _tallies.c[show], _standings.c["hour", "case_id"]
     if filter.against and show not in ("cases", "conflict"):
         raise InputError(f"{show} is not counted for two models", fix="Show `conflict` or `cases`")
@@ -64,12 +74,19 @@ def list_cases(
     return Listing([found[key] for key in keys[:limit]], int(total), keys[limit - 1] if keys[limit:] else None)
 
 
-def search_cases(ledger: Ledger, name: str, *, limit: int = 50) -> Listing:
-    """The listed cases with this reference, name or key."""
+def search_cases(ledger: Ledger, name: str, show: str = "cases", *, limit: int = 50) -> Listing:
+    """The listed cases with this name or key, or with this reference in upper or lower case, that a count holds."""
+    _require_count(show)
     named = sa.or_(*(column.in_((name, name.upper())) for column in _cases.c["reference", "name", "id"]))
     with counted(ledger) as connection:
-        cases = sorted(_load(connection, named).values(), key=lambda case: case.opened_at, reverse=True)
+        found = _load(connection, named | (_cases.c.upper_reference == name.upper())).values()
+    cases = sorted((case for case in found if show in case.flags), key=lambda case: case.opened_at, reverse=True)
     return Listing(cases[:limit], len(cases), None)
+
+
+def _require_count(name: str) -> None:
+    if name not in Flag.__members__:
+        raise InputError(f"there is no count named {name!r}", fix=f"Use one of {', '.join(Flag.__members__)}")
 
 
 def _place(connection: sa.Connection, key: str) -> tuple[int, str]:
@@ -79,14 +96,19 @@ def _place(connection: sa.Connection, key: str) -> tuple[int, str]:
 
 
 def _load(connection: sa.Connection, which: sa.ColumnElement[bool]) -> dict[str, ListedCase]:
-    decisions = schema.decisions
-    own = _cases.c["id", "reference", "domain", "system", "opened_at", "people", "money"]
+    decisions, actions = schema.decisions, schema.actions
+    own = _cases.c["id", "reference", "domain", "system", "opened_at", "people", "money", "obstacle"]
     whole = sa.select(_traits.c.flags).where(_traits.c.profile == _standings.c.readers, _traits.c.shape == "")
     query = (
         sa.select(*own, decisions.c.parts, whole.scalar_subquery().label("flags"))
         .join_from(_cases, decisions, (decisions.c.case_id == _cases.c.id) & (decisions.c.number == _cases.c.number))
         .join(_standings, _standings.c.case_id == _cases.c.id)
     )
+    rows = connection.execute(query.where(which)).all()
+    stored = rows_in(
+        connection, sa.select(*actions.c["case_id", "part", "state"]), actions.c.case_id, (r.id for r in rows)
+    )
+    states = {(action.case_id, action.part): action.state for action in stored}
     return {
         row.id: ListedCase(
             key=row.id,
@@ -97,8 +119,9 @@ def _load(connection: sa.Connection, which: sa.ColumnElement[bool]) -> dict[str,
             people=row.people,
             money=row.money,
             flags=frozenset(name for name, flag in Flag.__members__.items() if row.flags & flag),
-            parts=tuple((part["name"], part["summary"]) for part in row.parts),
+            parts=tuple(ListedPart(p["name"], p["summary"], states.get((row.id, p["name"]), "")) for p in row.parts),
+            stopped=row.obstacle is not None,
             waits_on=tuple(dict.fromkeys(fact["fact"] for part in row.parts for fact in part["open"])),
         )
-        for row in connection.execute(query.where(which))
+        for row in rows
     }

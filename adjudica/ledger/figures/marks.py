@@ -7,10 +7,13 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from adjudica.ledger.figures.cells import Flag, Mark
+from adjudica.ledger.figures.cells import OWNED_BY, Flag, Mark
 from adjudica.ledger.records import ERASED
 
 Row = Mapping[str, Any]
+
+WAITS = Flag.waiting | Flag.escalated
+_ISSUED_TO_MANY = ("policy", "certificate")
 
 
 class Examined:
@@ -18,7 +21,8 @@ class Examined:
 
     def __init__(self, row: Row, models: Mapping[str, str]) -> None:
         self._row, self.specialist = row, row["specialist"]
-        labels = {document["key"]: _label(document["id"], document["version"]) for document in row["documents"]}
+        labels = {document["key"]: document_name(document, row) for document in row["documents"]}
+        self._documents = {(each["id"], each["version"]): labels[each["key"]] for each in row["documents"]}
         self.reports = [
             report
             | {"model": report["responder"] or models.get(report["route"]) or report["route"]}
@@ -40,7 +44,7 @@ class Examined:
 
     def waiting_on(self, question: str) -> Iterator[Mark]:
         fact = self.questions[question]
-        yield self._of_question(Flag.asked | Flag.escalated, fact)
+        yield self._of_question(Flag.asked | WAITS, fact)
         yield from (self._of_conflict(Flag.unresolved, conflict) for conflict in self._unsettled(fact))
 
     def answered(self, question: str, value: Any) -> Iterator[Mark]:
@@ -84,7 +88,7 @@ class Examined:
         """A question is put down to the claims in conflict or, without any, to all that was read for the fact."""
         if claims := [claim for conflict in self._unsettled(fact) for claim in self._claims(conflict)]:
             return self._of_claims(flags, fact["fact"], claims)
-        own = {_label(d["id"], d["version"]) for d in self._row["documents"] if fact["document"] in ("", d["id"])}
+        own = {name for (id, _), name in self._documents.items() if fact["document"] in ("", id)}
         reports = [report for report in self.reports if report["document"] in own]
         mark = self._of_reports(flags, [fact["fact"]], reports)
         return mark._replace(documents=mark.documents or _names(own))
@@ -93,7 +97,8 @@ class Examined:
         return self._of_claims(flags, conflict["fact"], self._claims(conflict))
 
     def _of_claims(self, flags: int, fact: str, claims: Collection[Row]) -> Mark:
-        documents = _names(_label(claim["document"], claim["version"]) for claim in claims)
+        cited = ((claim["document"], claim["version"]) for claim in claims)
+        documents = _names(self._documents.get(each) or edition_name(*each) for each in cited)
         return Mark(int(flags), self.specialist, (fact,), _names(claim["responder"] for claim in claims), documents)
 
     def _of_reports(self, flags: int, facts: Iterable[str], reports: Collection[Row]) -> Mark:
@@ -105,7 +110,15 @@ def _names(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(set(names) - {""}))
 
 
-def _label(id: str, version: str) -> str:
+def document_name(document: Row, examination: Row) -> str:
+    """A claimant names their own documents, so forty may each have an `inv-1`. Those go by their subjects too."""
+    name = edition_name(document["id"], document["version"])
+    is_of_one_case = examination["personal"] and examination["subject"] and document["kind"] not in _ISSUED_TO_MANY
+    has_own_name = document["id"] != document["kind"]  # All messages are called `message`, and count as one.
+    return f"{name}{OWNED_BY}{examination['subject']}" if is_of_one_case and has_own_name else name
+
+
+def edition_name(id: str, version: str) -> str:
     return id if version == "1" else f"{id} version {version}"
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,7 +11,9 @@ from pydantic import TypeAdapter
 from adjudica.core import EMBEDDED, StoredValue, Value, digest, to_json
 from adjudica.ledger import schema
 from adjudica.ledger.figures.cells import Cell, Flag, Mark, document_cells, hour_of, reader_cells, shaped
-from adjudica.ledger.figures.marks import Examined
+from adjudica.ledger.figures.marks import WAITS, Examined
+from adjudica.ledger.figures.money import dues_of, open_actions
+from adjudica.ledger.figures.reasons import reason_of
 from adjudica.ledger.queue import STANDS
 from adjudica.ledger.statements import rows_in
 
@@ -37,6 +39,7 @@ class Profiles:
         self._cases = list(rows_in(connection, query.where(_cases.c.listed), _cases.c.id, case_ids))
         self._load_examinations()
         self._load_reviews()
+        self._actions = open_actions(connection, (case.id for case in self._cases))
         self._cells: dict[int, Callable[[], dict[Cell, int]]] = {}
         self._profiles = cache(self._profiles_of)
 
@@ -44,13 +47,18 @@ class Profiles:
         for case in self._cases:
             waits = self._waits.get(case.id, ())
             answered = self._answered.get((case.domain, case.name), ())
+            actions = self._actions.get(case.id, ())
+            awaiting = [int(action.opened_at.timestamp()) for action in actions if action.state == "awaiting"]
+            whole = self._rulings.get(case.id, 0)
+            for action in actions:
+                whole |= _flags_of(action.state, action.policy, case.system)
             readers, documents = self._profiles(
                 case.evidence,
                 case.run,
                 case.answers_through,
                 frozenset((wait.question, wait.fact) for wait in waits),
                 frozenset(answered),
-                self._rulings.get(case.id, 0),
+                whole,
             )
             yield {
                 "case_id": case.id,
@@ -60,6 +68,8 @@ class Profiles:
                 "readers": readers,
                 "documents": documents,
                 "waiting_since": min((int(wait.opened_at.timestamp()) for wait in waits), default=None),
+                "awaiting_since": min(awaiting, default=None),
+                "dues": dues_of(actions),
             }
 
     def new_traits(self) -> list[dict[str, Any]]:
@@ -74,21 +84,21 @@ class Profiles:
         ]
 
     def _profiles_of(
-        self, evidence: str, run: str, through: int, waits: _Facts, answered: _Facts, rulings: int
+        self, evidence: str, run: str, through: int, waits: _Facts, answered: _Facts, approvals: int
     ) -> tuple[int, int]:
         examinations = [self._examined(key, run) for key in self._evidence.get(evidence, ())]
         asked = {question: examined for examined in examinations for question in examined.questions}
         marks = {mark for examined in examinations for mark in examined.marks}
         for question, fact in waits:
-            marks.update(asked[question].waiting_on(question) if question in asked else [_bare(Flag.escalated, fact)])
+            marks.update(asked[question].waiting_on(question) if question in asked else [_bare(WAITS, fact)])
         facts = dict(answered)
         used = [q for q in {*asked, *facts} if q in self._answers and self._answers[q][0] <= through]
         for question in used:
             value = self._answers[question][1]
             own = asked[question].answered(question, value) if question in asked else None
             marks.update(own or [_bare(Flag.reviewed, facts[question])])
-        automatic = not (waits or used or rulings & Flag.overridden)
-        whole = int(Flag.cases | rulings | (Flag.automatic if automatic else 0))
+        automatic = not (waits or used or approvals)
+        whole = int(Flag.cases | approvals | (Flag.automatic if automatic else 0))
         readers = sorted({mark._replace(documents=()) for mark in marks})
         documents = sorted({Mark(mark.flags, documents=mark.documents) for mark in marks if mark.documents})
         return self._name(reader_cells, readers, whole), self._name(document_cells, documents, whole)
@@ -138,6 +148,13 @@ class Profiles:
             row.question: (row.number, _as_claimed(row.value))
             for row in rows_in(connection, sa.select(answers).where(STANDS), answers.c.question, questions)
         }
+
+
+@lru_cache(maxsize=1024)  # A storm's actions share a few reasons.
+def _flags_of(state: str, policy: str, system: str) -> int:
+    if state == "awaiting":
+        return int(Flag.waiting | Flag.awaiting | reason_of(policy, system))
+    return int(Flag.rejected) if state == "rejected" else 0
 
 
 def _bare(flag: Flag, fact: str) -> Mark:

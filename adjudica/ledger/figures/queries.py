@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -14,15 +14,26 @@ from adjudica.ledger import schema
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.figures.backlog import counted
 from adjudica.ledger.figures.cells import HOURLY, Cell, Flag, shape_of, time_of
+from adjudica.ledger.figures.money import MoneyTotals, money_totals
+from adjudica.ledger.figures.names import CHOSEN_NAMES, choices
+from adjudica.ledger.figures.reasons import REASONS
 from adjudica.ledger.figures.records import LATENCY_BANDS, NANO, Figures, Filter, Rate, Spending
 from adjudica.ledger.figures.selection import in_rollup, selected
+from adjudica.ledger.statements import matching
 
 TOP_DOCUMENTS = 15
 
 _HOUR, _DAY, _WEEK = timedelta(hours=1), timedelta(days=1), timedelta(weeks=1)
 _MOST_STEPS = 92
 _MONDAY = 4 * 24  # The first one of 1970, in hours.
-_tallies, _spending = schema.tallies, schema.spending
+_standings, _tallies, _spending = schema.standings, schema.tallies, schema.spending
+
+
+class UnsettledOperations(NamedTuple):
+    """Operations whose outcome is not definite, whenever they were sent. Only a domain or a system narrows them."""
+
+    operations: int
+    oldest: timedelta | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,18 +42,47 @@ class Overview:
 
     `series` has each `step` in which something happened, by its start. `by` has a table for each name that can narrow
     the filter; that of documents holds those with most conflicts. `choices` are the values that the ledger knows.
+    `oldest_wait` is for an answer. `money` is None under a specialist, fact, model or document, which have none.
     """
 
     filter: Filter
     at: datetime
     total: Figures
     oldest_wait: timedelta | None
+    oldest_approval: timedelta | None
+    unsettled: UnsettledOperations
+    money: Sequence[MoneyTotals] | None
     step: timedelta
     series: Mapping[datetime, Figures]
     by: Mapping[str, Mapping[str, Figures]]
     escalating: Mapping[str, Figures]
     disagreements: Mapping[tuple[str, str], Rate]
     choices: Mapping[str, Sequence[str]]
+
+    @property
+    def facts_waited_on(self) -> dict[str, Rate]:
+        """Each fact's share of the cases that wait for an answer, the largest first."""
+        by_fact = {self.filter.fact: self.total} if self.filter.fact else self.by.get("fact", {})
+        return self._shares({fact: figures.count("escalated") for fact, figures in by_fact.items()}, "escalated")
+
+    @property
+    def reasons_for_approval(self) -> dict[str, Rate]:
+        """The share that each of `REASONS` has of the cases that wait for approval, the largest first."""
+        return self._shares({reason: self.total.count(reason) for reason in REASONS}, "awaiting")
+
+    def to_json(self) -> dict[str, Any]:
+        waits = {"answer": self.oldest_wait, "approval": self.oldest_approval, "operation": self.unsettled.oldest}
+        causes = {"facts": self.facts_waited_on, "reasons": self.reasons_for_approval}
+        return self.total.to_json() | {
+            "unsettled_operations": self.unsettled.operations,
+            "oldest_wait_seconds": {name: None if age is None else age.total_seconds() for name, age in waits.items()},
+            "causes": {kind: {name: rate.count for name, rate in found.items()} for kind, found in causes.items()},
+            "money": None if self.money is None else [each.to_json() for each in self.money],
+        }
+
+    def _shares(self, counts: Mapping[str, int], among: str) -> dict[str, Rate]:
+        ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+        return {name: Rate(count, self.total.count(among)) for name, count in ranked if count}
 
 
 def headline(ledger: Ledger, filter: Filter | None = None) -> Figures:
@@ -67,13 +107,18 @@ def overview(ledger: Ledger, filter: Filter | None = None) -> Overview:
             filter=filter,
             at=now,
             total=total,
-            oldest_wait=reader.oldest_wait() if total.rate("escalated").count else None,
+            oldest_wait=reader.oldest(_standings.c.waiting_since, Flag.escalated) if total.count("escalated") else None,
+            oldest_approval=reader.oldest(_standings.c.awaiting_since, Flag.awaiting)
+            if total.count("awaiting")
+            else None,
+            unsettled=reader.unsettled(),
+            money=None if any(filter.cell) else money_totals(connection, filter),
             step=step,
             series=series,
             by=by,
             escalating=reader.top_documents("asked") if documents else {},
             disagreements=reader.disagreements() if whole_days and not filter.document else {},
-            choices={name: _choices(connection, name) for name in ("domain", "system", "specialist", "fact", "model")},
+            choices={name: choices(connection, name) for name in CHOSEN_NAMES},
         )
 
 
@@ -127,11 +172,23 @@ class _Reader:
             if row.cases and filter.model in ("", row.model, row.against)
         }
 
-    def oldest_wait(self) -> timedelta:
-        since = schema.standings.c.waiting_since
-        where = selected(self._connection, self._filter, Flag.escalated)
+    def oldest(self, since: sa.Column[int], flag: Flag) -> timedelta:
+        where = selected(self._connection, self._filter, flag)
         first = self._connection.execute(sa.select(since).where(since.is_not(None), *where).order_by(since).limit(1))
         return self._age(first.scalar_one())
+
+    def unsettled(self) -> UnsettledOperations:
+        operations, cases = schema.operations, schema.cases
+        query = sa.select(sa.func.count(), sa.func.min(operations.c.at))
+        query = query.where(
+            operations.c.state.in_(("unknown", "conflict")), *matching(operations, system=self._filter.system)
+        )
+        if self._filter.domain:
+            query = query.where(
+                sa.exists().where(cases.c.id == operations.c.case_id, cases.c.domain == self._filter.domain)
+            )
+        count, first = self._connection.execute(query).one()
+        return UnsettledOperations(count, first and self._age(first.timestamp()))
 
     def _grouped(
         self, shape: str, name: str, *, hours: int = 0, among: Sequence[str] | None = None
@@ -142,7 +199,9 @@ class _Reader:
             where += [] if among is None else [key.in_(among)]
             if hours:
                 key = key - (key - sa.literal_column(str(_MONDAY))) % sa.literal_column(str(hours))
-            totals = (sa.cast(sa.func.sum(c), sa.BigInteger).label(c.name) for c in table.c if not c.primary_key)
+            # Only the total is divided by reason, and each sum takes its time.
+            summed = (c for c in table.c if not c.primary_key and (name == "shape" or c.name not in REASONS))
+            totals = (sa.cast(sa.func.sum(c), sa.BigInteger).label(c.name) for c in summed)
             query = sa.select(key.label("key"), *more, *totals).where(*where).group_by(key, *more)
             return self._connection.execute(query).all()
 
@@ -159,9 +218,8 @@ class _Reader:
         if row is None:
             return Figures(spending=spending)
         wait = self._age(row.waiting_since / row.escalated) if row.escalated else None
-        return Figures(
-            counts={name: getattr(row, name) for name in Flag.__members__}, mean_wait=wait, spending=spending
-        )
+        counts = {name: count for name, count in row._asdict().items() if name in Flag.__members__}
+        return Figures(counts=counts, mean_wait=wait, spending=spending)
 
     def _age(self, since: float) -> timedelta:
         return max(self._now - datetime.fromtimestamp(since, UTC), timedelta(0))
@@ -184,12 +242,6 @@ def _total(bands: Sequence[Any]) -> Spending:
 
 def _trouble(figures: Figures) -> tuple[int, ...]:
     return -figures.rate("asked").count, -figures.rate("conflict").count, -figures.cases
-
-
-def _choices(connection: sa.Connection, name: str) -> list[str]:
-    shape = name if name in Cell._fields else ""
-    query = sa.select(_tallies.c[name]).distinct().where(_tallies.c.shape == shape, _tallies.c.cases > 0)
-    return sorted(connection.scalars(query))
 
 
 def counted_domains(ledger: Ledger) -> list[str]:

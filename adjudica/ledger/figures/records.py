@@ -80,8 +80,7 @@ MEASURES = {
         "The case waits for a reviewer on a fact in conflict. A conflict that a rule or an answer settled, or that "
         "cannot change the decision, does not count."),
     "automatic": Measure("Decided automatically", "cases", "cases",
-        "The case needed no answer, and no reviewer has rejected its proposal. Needing approval for a payment does "
-        "not count against it."),
+        "The case needed no person: no answer, approval or rejection. Its actions may still wait for a commit."),
     "recheck_settled": Measure("Recheck yield", "rechecked", "rechecked cases",
         "A recheck left fewer facts open than the first reading had."),
     "unavailable": Measure("Specialist unavailable", "cases", "cases",
@@ -91,6 +90,10 @@ MEASURES = {
         "reviewed once it has an answer, an approval or a rejection."),
     "escalated": Measure("Waiting for an answer", "cases", "cases",
         "The case waits on a question now, whatever the reason."),
+    "awaiting": Measure("Waiting for approval", "cases", "cases",
+        "An action of the case waits for a reviewer to approve or reject it."),
+    "waiting": Measure("Waiting for a person", "cases", "cases",
+        "The case waits for an answer, for approval, or for both."),
 }
 # fmt: on
 
@@ -144,11 +147,14 @@ class Figures:
 
     @property
     def cases(self) -> int:
-        return self.counts.get("cases", 0)
+        return self.count("cases")
+
+    def count(self, name: str) -> int:
+        return self.counts.get(name, 0)
 
     def rate(self, name: str) -> Rate:
         """One of `MEASURES`."""
-        return Rate(self.counts.get(name, 0), self.counts.get(MEASURES[name].among, 0))
+        return Rate(self.count(name), self.count(MEASURES[name].among))
 
     def to_json(self) -> dict[str, Any]:
         rates, spent = {name: self.rate(name) for name in MEASURES}, self.spending
