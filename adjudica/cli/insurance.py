@@ -29,7 +29,7 @@ def review_claims(file: Path, rates: Path | None, reword: bool, commit: bool, as
     with output.progress_bars() as progress:
         run = insurance.review_claims(claims, rates=given_rates, engine=engine, progress=progress)
         if commit:
-            run = engine.commit(run, progress=progress)
+            run = engine.commit(run, by=options.login_name(), progress=progress)
     worded = insurance.explanations(run, worded_by=engine if reword else None)
     if as_json:
         output.json_lines(

@@ -10,9 +10,10 @@ from adjudica.cli import options
 
 
 @click.command()
+@options.reviewer
 @options.system
 @options.db
-def commit(as_json: bool, **desk: Any) -> None:
+def commit(reviewer: str | None, as_json: bool, **desk: Any) -> None:
     """Send every stored action that is approved or needs no approval."""
     from dataclasses import asdict
 
@@ -20,7 +21,7 @@ def commit(as_json: bool, **desk: Any) -> None:
 
     opened = options.open_desk(**desk)
     with output.progress_bars() as progress:
-        tally = opened.commit_stored(progress=progress)
+        tally = opened.commit_stored(by=reviewer or options.login_name(), progress=progress)
     if as_json:
         output.json_lines([asdict(tally)])
     output.summarise_commit(tally, opened.system_name)
@@ -30,19 +31,34 @@ def commit(as_json: bool, **desk: Any) -> None:
 @click.command()
 @click.option("--happened", metavar="KEY", help="You found this operation in the system: record it as done.")
 @click.option("--did-not-happen", metavar="KEY", help="You are sure that it never will: send it under a new key.")
+@click.option("--reference", default="", metavar="TEXT", help="With --happened: the system's own reference for it.")
+@click.option("--note", default="", metavar="TEXT", help="For the record: what you found, and where.")
 @options.reviewer
 @options.system
 @options.db
 def reconcile(
-    happened: str | None, did_not_happen: str | None, reviewer: str | None, as_json: bool, **desk: Any
+    happened: str | None,
+    did_not_happen: str | None,
+    reference: str,
+    note: str,
+    reviewer: str | None,
+    as_json: bool,
+    **desk: Any,
 ) -> None:
     """Ask the system about operations with unknown outcomes, and list those that remain."""
     from adjudica.cli import output
 
+    if reference and not happened:
+        raise click.UsageError("--reference goes with --happened.")
+    if note and not (happened or did_not_happen):
+        raise click.UsageError("--note goes with --happened or --did-not-happen.")
     opened = options.open_desk(**desk)
-    for key, outcome in ((happened, True), (did_not_happen, False)):
-        if key:
-            opened.resolve(key, happened=outcome, reviewer=options.acting(opened, reviewer))
+    if happened:
+        opened.resolve(
+            happened, happened=True, reviewer=options.acting(opened, reviewer), note=note, reference=reference
+        )
+    if did_not_happen:
+        opened.resolve(did_not_happen, happened=False, reviewer=options.acting(opened, reviewer), note=note)
     tally = None if happened or did_not_happen else opened.reconcile()
     if tally:
         output.summarise_commit(tally, opened.system_name)
@@ -50,8 +66,8 @@ def reconcile(
     if as_json:
         output.json_lines(operation.to_json() for operation in remaining)
     elif remaining:
-        rows = [(op.key, op.system, op.reference, op.action.kind, op.amount, op.state) for op in remaining]
-        output.table(("Key", "System", "Reference", "Kind", "Amount", "State"), rows)
+        rows = [(op.key, op.system, op.reference, op.action.kind, op.amount, op.state, op.reply) for op in remaining]
+        output.table(("Key", "System", "Reference", "Kind", "Amount", "State", "Last reply"), rows)
     output.say(f"{output.count(len(remaining), 'operation')} unsettled.", stderr=True)
     if tally:
         output.exit_if_unfinished(tally)

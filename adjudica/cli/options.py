@@ -165,6 +165,14 @@ def acting(desk: "Desk", name: str | None) -> str:
     return name
 
 
+def login_name() -> str:
+    """Who is running the command. A container's user may have no name, which must not stop a commit."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return ""
+
+
 @contextmanager
 def suggesting_confirm() -> Iterator[None]:
     """Name the option that confirms an unlikely amount."""

@@ -41,7 +41,7 @@ def rebook(
     with output.progress_bars() as progress:
         run = rebooking.rebook(disruption, engine=engine, rules=tables, progress=progress)
         if commit:
-            run = engine.commit(run, progress=progress)
+            run = engine.commit(run, by=options.login_name(), progress=progress)
     messages = rebooking.passenger_messages(run, worded_by=engine if reword else None)
     if out:
         rebooking.write_plan(run, out, messages)

@@ -30,7 +30,7 @@ def run(name: str, file: Path, commit: bool, as_json: bool, **desk: Any) -> None
     with output.progress_bars() as progress:
         decided = opened.run(domain, records, progress=progress)
         if commit:
-            decided = opened.commit(decided, progress=progress)
+            decided = opened.commit(decided, by=options.login_name(), progress=progress)
     if as_json:
         output.json_lines(case.to_json() for case in decided.cases)
     else:

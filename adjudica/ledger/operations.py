@@ -9,22 +9,29 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from adjudica.core import Money, OperationState, Outcome, StoredAction
+from adjudica.core import InputError, Money, OperationState, Outcome, StoredAction
 from adjudica.ledger import debts, figures, schema, systems
 from adjudica.ledger.cases import references_of
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.debts import Settlement
 from adjudica.ledger.events import log
+from adjudica.ledger.paging import PageWanted, oldest_first
 from adjudica.ledger.policy import Policy
 from adjudica.ledger.records import AGENT_TOOLS, KEY_TAKEN, Operation, StoredCase, from_row, to_row
-from adjudica.ledger.statements import change_in, insert, rows_in
+from adjudica.ledger.statements import change_in, insert, matching, rows_in
 from adjudica.ledger.users import reviewers
 
 _cases, _actions, _operations = schema.cases, schema.actions, schema.operations
 _UNSETTLED = _operations.c.state.in_(("unknown", "conflict"))
 
+LONGEST_REFERENCE = 200
+
 Change = tuple[StoredCase, dict[str, Any]]
 """A case as it was loaded, and new values for its columns."""
+
+
+class NotUnsettled(InputError):
+    """There is no such operation to resolve, or there no longer is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +45,7 @@ class Intent:
     policy: Policy
 
 
-def freeze(ledger: Ledger, changes: Sequence[Change], intents: Sequence[Intent]) -> list[Operation]:
+def freeze(ledger: Ledger, changes: Sequence[Change], intents: Sequence[Intent], *, by: str = "") -> list[Operation]:
     """Fix each intent's key and body, and apply each change. A case that has moved on since it was loaded is left."""
     loaded = {case.id: case for case, _ in changes} | {intent.case.id: intent.case for intent in intents}
     if not loaded:
@@ -49,18 +56,18 @@ def freeze(ledger: Ledger, changes: Sequence[Change], intents: Sequence[Intent])
         current = {row.id for row in rows if row.revision == loaded[row.id].revision}
         for _, group in groupby(sorted(changes, key=_columns), key=_columns):
             _change(connection, [(case, values) for case, values in group if case.id in current], now)
-        return _freeze_intents(connection, [intent for intent in intents if intent.case.id in current], now)
+        return _freeze_intents(connection, [intent for intent in intents if intent.case.id in current], now, by)
 
 
 def record_outcomes(
     ledger: Ledger, outcomes: Sequence[tuple[Operation, Outcome]], *, by: str = "", results: Mapping[str, str] = {}
-) -> None:
-    """Record outcomes. `done` is final, and overrules a refusal that another process saw for the same key.
+) -> int:
+    """Record outcomes, and count those that were news. `done` is final, and overrules another process's refusal.
 
-    `results` has what tools returned, by key. They are kept apart, where they can be erased.
+    `results` has, by key, what a tool returned or the person's note. They are kept apart, where they can be erased.
     """
     if not outcomes:
-        return
+        return 0
     system = outcomes[0][0].system
     query = sa.select(_operations.c.key, _operations.c.state).where(_operations.c.system == system)
     with ledger.write() as connection:
@@ -73,9 +80,10 @@ def record_outcomes(
             if _supersedes(outcome.state, states[operation.key], by_person=bool(by))
         ]
         insert(connection, _operations, [to_row(operation) for operation in news], overwrite=True)
-        returned = [op for op in news if op.key in results]
-        insert(connection, schema.texts, [{"key": op.result_key, "body": results[op.key]} for op in returned])
-        notes = {op.key: {"note": op.result_key} for op in returned}
+        _keep_last_replies(connection, outcomes)
+        texts = {op.key: op.note_key if by else op.result_key for op in news if results.get(op.key)}
+        insert(connection, schema.texts, [{"key": text, "body": results[key]} for key, text in texts.items()])
+        notes = {key: {"note": text} for key, text in texts.items()}
         details = (
             (op.case_id, {"key": op.key, "state": op.state, "reply": op.reply, **notes.get(op.key, {})}) for op in news
         )
@@ -95,12 +103,22 @@ def record_outcomes(
             if not went_as_planned:
                 _reopen(connection, operation, by_person=bool(by))
         figures.count_outcomes(connection, news)
+    return len(news)
 
 
-def unsettled(ledger: Ledger) -> list[Operation]:
+def unsettled(ledger: Ledger, *, limit: int | None = None, offset: int = 0) -> list[Operation]:
     """The operations of every system whose outcome is not definite, oldest first."""
     with ledger.read() as connection:
-        return _unsettled(connection)
+        return _unsettled(connection, limit=limit, offset=offset)
+
+
+def page(ledger: Ledger, wanted: PageWanted, *, domain: str, system: str) -> tuple[list[Operation], str | None]:
+    """Unsettled operations, oldest first, and the next page's cursor. A case has at most one."""
+    query = sa.select(_operations).join(_cases, _cases.c.id == _operations.c.case_id)
+    query = query.where(_UNSETTLED, *matching(_cases, domain=domain, system=system))
+    with ledger.read() as connection:
+        rows, cursor = oldest_first(connection, query, _operations.c.at, _operations.c.case_id, wanted)
+    return [from_row(Operation, row) for row in rows], cursor
 
 
 def count_unsettled(ledger: Ledger) -> int:
@@ -132,9 +150,17 @@ def cases_to_commit(ledger: Ledger, system: str, among: Collection[str] | None, 
         return {row.id for row in rows}
 
 
-def _unsettled(connection: sa.Connection, *where: Any) -> list[Operation]:
+def _unsettled(connection: sa.Connection, *where: Any, limit: int | None = None, offset: int = 0) -> list[Operation]:
     query = sa.select(_operations).where(_UNSETTLED, *where).order_by(_operations.c.at, _operations.c.key)
-    return [from_row(Operation, row) for row in connection.execute(query)]
+    return [from_row(Operation, row) for row in connection.execute(query.limit(limit).offset(offset))]
+
+
+def _keep_last_replies(connection: sa.Connection, outcomes: Sequence[tuple[Operation, Outcome]]) -> None:
+    """A reply that settles nothing is no event, but it tells a person where to look."""
+    for operation, outcome in outcomes:
+        if outcome.state == "unknown" and outcome.reply:
+            still_unknown = matching(_operations, system=operation.system, key=operation.key, state="unknown")
+            connection.execute(sa.update(_operations).where(*still_unknown).values(reply=outcome.reply[:500]))
 
 
 def _columns(change: Change) -> list[str]:
@@ -171,7 +197,7 @@ def _reopen(connection: sa.Connection, operation: Operation, *, by_person: bool)
     connection.execute(again.where(_cases.c.id == operation.case_id))
 
 
-def _freeze_intents(connection: sa.Connection, intents: Sequence[Intent], now: datetime) -> list[Operation]:
+def _freeze_intents(connection: sa.Connection, intents: Sequence[Intent], now: datetime, by: str) -> list[Operation]:
     if not intents:
         return []
     system, authorised = intents[0].case.system, reviewers(connection)
@@ -213,9 +239,8 @@ def _freeze_intents(connection: sa.Connection, intents: Sequence[Intent], now: d
     payments = (op for op in frozen if op.action.payment and op.amount)
     debts.record(connection, now, [Settlement(op.case_id, op.part, "paid", op.key, op.amount) for op in payments])
     _raise_revisions(connection, frozen)
-    log(
-        connection, now, "sending", ((op.case_id, {"key": op.key, "entry": op.entry, "body": op.body}) for op in frozen)
-    )
+    details = ((op.case_id, {"key": op.key, "entry": op.entry, "body": op.body}) for op in frozen)
+    log(connection, now, "sending", details, by)
     return frozen
 
 

@@ -60,6 +60,11 @@ class Operation:
         return f"result-{self.case_id}-{self.key}"
 
     @property
+    def note_key(self) -> str:
+        """Where the note of the reviewer who resolved it is among the texts."""
+        return f"note-{self.state}-{self.case_id}-{self.key}"
+
+    @property
     def may_yet_land(self) -> bool:
         """An earlier delivery of a refused operation may still arrive, and find what was lacking."""
         return self.state == "refused" and self.reply != KEY_TAKEN

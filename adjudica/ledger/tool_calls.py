@@ -1,14 +1,25 @@
 """Finding an agent's tool calls, what they returned, and releasing one that failed."""
 
+import json
+from dataclasses import replace
+from typing import NamedTuple
+
 import sqlalchemy as sa
 
 from adjudica.ledger import schema
 from adjudica.ledger.cases import of_conversation
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.events import log
-from adjudica.ledger.records import AGENT_TOOLS, Operation, StoredCase, from_row
+from adjudica.ledger.records import AGENT_TOOLS, TOOL_FAILED, Operation, StoredCase, from_row
+from adjudica.ledger.statements import insert, rows_in
 
-_cases, _operations = schema.cases, schema.operations
+_cases, _events, _operations = schema.cases, schema.events, schema.operations
+_RECENT_OUTCOMES = 10_000
+
+
+class FailedCall(NamedTuple):
+    operation: Operation
+    error: str
 
 
 def in_conversation(ledger: Ledger, conversation: str) -> list[StoredCase]:
@@ -25,7 +36,23 @@ def result_of(ledger: Ledger, operation: Operation) -> str | None:
     return result
 
 
-def release(ledger: Ledger, key: str, reply: str, *, by: str = "") -> bool:
+def recently_failed(ledger: Ledger, *, limit: int) -> list[FailedCall]:
+    """Calls that returned an error and can be released, newest first.
+
+    No index tells them from other calls, so only the ledger's latest outcomes are searched.
+    """
+    outcomes = sa.select(_events.c.case_id, _events.c.detail).where(_events.c.kind == "outcome")
+    recent = outcomes.order_by(_events.c.id.desc()).limit(_RECENT_OUTCOMES).subquery()
+    failures = sa.select(recent.c.case_id).where(recent.c.detail["reply"].as_string() == TOOL_FAILED)
+    calls = sa.select(_operations).join(_cases, _cases.c.id == _operations.c.case_id).where(~_cases.c.erased)
+    with ledger.read() as connection:
+        rows = rows_in(connection, calls, _operations.c.case_id, connection.scalars(failures).all())
+        failed = [call for row in rows if (call := from_row(Operation, row)).is_failed_call]
+    newest = sorted(failed, key=lambda call: call.at, reverse=True)[:limit]
+    return [FailedCall(call, _text_of(result_of(ledger, call))) for call in newest]
+
+
+def release(ledger: Ledger, key: str, reply: str, *, by: str = "", note: str = "") -> bool:
     """Record that a call which returned an error did not happen. False if there is no such call, or it was erased.
 
     Its approval stays used up: deciding the case again gives it a new entry.
@@ -39,5 +66,14 @@ def release(ledger: Ledger, key: str, reply: str, *, by: str = "") -> bool:
         connection.execute(sa.update(_operations).where(*this).values(state="refused", reply=reply))
         again = sa.update(_cases).values(stale=True, revision=_cases.c.revision + 1)
         connection.execute(again.where(_cases.c.id == row.case_id))
-        log(connection, ledger.now(), "outcome", [(row.case_id, {"key": key, "state": "refused", "reply": reply})], by)
+        detail = {"key": key, "state": "refused", "reply": reply}
+        if note:
+            detail["note"] = replace(from_row(Operation, row), state="refused").note_key
+            insert(connection, schema.texts, [{"key": detail["note"], "body": note}])
+        log(connection, ledger.now(), "outcome", [(row.case_id, detail)], by)
     return True
+
+
+def _text_of(result: str | None) -> str:
+    blocks = json.loads(result or "{}").get("content", ())
+    return " ".join(block["text"] for block in blocks if "text" in block)

@@ -2,8 +2,9 @@
 
 import hmac
 from typing import Annotated
+from urllib.parse import quote, unquote
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, HTTPException, Request, Response
 
 from adjudica.ledger.credentials import User
 from adjudica.workflow import Desk
@@ -44,6 +45,19 @@ def cookie_name(request: Request) -> str:
     return f"adjudica_{request.url.port or 'session'}"
 
 
+def set_cookie(request: Request, response: Response, suffix: str, value: str, *, seconds: int) -> None:
+    """One that scripts cannot read, and that stays on TLS if the request came by it. Zero seconds deletes it."""
+    secure = request.url.scheme == "https"
+    name = cookie_name(request) + suffix
+    response.set_cookie(
+        name, quote(value, safe="", errors="replace"), seconds, secure=secure, httponly=True, samesite="lax"
+    )
+
+
+def get_cookie(request: Request, suffix: str) -> str:
+    return unquote(request.cookies.get(cookie_name(request) + suffix, ""))
+
+
 def csrf_token(session: str) -> str:
     return hmac.new(session.encode(), b"csrf", "sha256").hexdigest()
 
@@ -54,4 +68,4 @@ async def check_csrf(request: Request) -> None:
     if session and request.method not in SAFE_METHODS:
         given = str((await request.form()).get("csrf", ""))
         if not hmac.compare_digest(given.encode(errors="replace"), csrf_token(session).encode()):
-            raise HTTPException(403, "This form is from another session. Nothing was done; load the page again.")
+            raise HTTPException(403, "Nothing was done: this form is from another session. Load its page again.")

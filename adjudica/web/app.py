@@ -21,6 +21,7 @@ from adjudica.web import (
     approvals,
     case,
     choices,
+    commits,
     corrections,
     dashboard,
     errors,
@@ -31,7 +32,7 @@ from adjudica.web import (
     trust,
 )
 from adjudica.web.access import check_csrf
-from adjudica.web.guards import AccessLog, RequireCredential, SecurityHeaders
+from adjudica.web.guards import AccessLog, ForwardedHost, RequireCredential, SecurityHeaders
 from adjudica.web.once import new_memory
 from adjudica.web.templating import STATIC
 from adjudica.web.upkeep import upkeep
@@ -66,15 +67,28 @@ def create_app(
         middleware=[
             Middleware(AccessLog),
             Middleware(SecurityHeaders),
-            Middleware(api.JsonRefusals),
+            Middleware(errors.ShapeRefusals),
             Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),
+            Middleware(ForwardedHost, hosts=hosts),
             Middleware(RequestBodyLimitMiddleware, max_body_size=max_body_bytes),
             Middleware(RequireCredential),
         ],
     )
     app.state.desk, app.state.replies, app.state.domains = desk, new_memory(), by_name(domains)
     app.mount("/static", StaticFiles(directory=STATIC))
-    for pages in (signin, dashboard, questions, approvals, corrections, spot_checks, trust, operations, case, choices):
+    for pages in (
+        signin,
+        dashboard,
+        questions,
+        approvals,
+        corrections,
+        spot_checks,
+        trust,
+        operations,
+        commits,
+        case,
+        choices,
+    ):
         app.include_router(pages.router)
     app.include_router(api.router)
     return app

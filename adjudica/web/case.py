@@ -4,6 +4,7 @@ from fastapi import HTTPException, Request, Response
 
 from adjudica.core import InputError
 from adjudica.ledger import approvals, cases
+from adjudica.ledger.unsent import unsent
 from adjudica.rebooking.records import CABINS
 from adjudica.web import excerpts
 from adjudica.web.access import CurrentDesk
@@ -31,7 +32,7 @@ def case_page(request: Request, desk: CurrentDesk, key: str) -> Response:
         "case.html",
         account=account_of(desk.store, case),
         others=[other for other in cases.sharing_references(desk.ledger, [case.id]).values() if other.id != case.id],
-        unsent=approvals.unsent(desk.ledger, case=case.id),
+        unsent=unsent(desk.ledger, case=case.id),
         choices=options_for(desk, case),
         cabins=CABINS,
         system=desk.system_name,

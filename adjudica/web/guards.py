@@ -3,16 +3,18 @@
 import base64
 import hashlib
 import logging
+import re
+from collections.abc import Sequence
 
 from fastapi import Request, Response
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from adjudica.ledger import LedgerError, credentials
 from adjudica.web.access import SAFE_METHODS, cookie_name, is_api
 from adjudica.web.errors import refusal
-from adjudica.web.pages import render
+from adjudica.web.signin import turn_away
 from adjudica.web.templating import STYLESHEET
 
 _log = logging.getLogger("adjudica.web.access")
@@ -25,7 +27,7 @@ _HEADERS = {
     ),
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
-    "Referrer-Policy": "no-referrer",
+    "Referrer-Policy": "same-origin",  # It tells an error page, or the sign-in page, the way back.
     "X-Content-Type-Options": "nosniff",
 }
 
@@ -59,6 +61,20 @@ class SecurityHeaders:
         await self._app(scope, receive, send_with_headers)
 
 
+class ForwardedHost:
+    """Behind a proxy that rewrites `Host`, addresses use the name that the browser did, if it is one of `hosts`."""
+
+    def __init__(self, app: ASGIApp, hosts: Sequence[str]) -> None:
+        names = "|".join(re.escape(host).replace(r"\*", r"[\w.-]+") for host in hosts)
+        self._app, self._allowed = app, re.compile(rf"({names})(:\d{{1,5}})?", re.ASCII)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        forwarded = Headers(scope=scope).get("x-forwarded-host", "") if scope["type"] == "http" else ""
+        if forwarded and self._allowed.fullmatch(forwarded):
+            MutableHeaders(scope=scope)["host"] = forwarded
+        await self._app(scope, receive, send)
+
+
 class RequireCredential:
     """Finds the user, with their present role, before any of the body is read."""
 
@@ -85,7 +101,7 @@ async def _objection(request: Request) -> Response | None:
     challenge = {"WWW-Authenticate": "Bearer"}
     if is_api(request):
         return refusal(request, 401, "Send a bearer token. `adjudica users token NAME` issues one.", challenge)
-    page = render(request, "sign_in.html", status_code=401)
+    page = turn_away(request)
     page.headers.update(challenge)
     return page
 

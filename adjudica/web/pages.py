@@ -3,16 +3,19 @@
 import secrets
 from dataclasses import dataclass
 from typing import Any, Literal
-from urllib.parse import quote, unquote
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from adjudica.core.documents import encodable
-from adjudica.web.access import cookie_name, csrf_token
+from adjudica.ledger.workload import workload
+from adjudica.web.access import csrf_token, get_cookie, set_cookie
 from adjudica.web.templating import count, templates
 
 __all__ = ["Paging", "count", "redirect", "render"]
+
+_NOTICE = "_notice"
+_COUNTED_IN_NAVIGATION = 999
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +42,7 @@ class Paging:
 def render(request: Request, template: str, /, *, status_code: int = 200, **context: Any) -> HTMLResponse:
     """The template, which also sees `request`, `user` and the tokens `csrf` and `once` for its forms."""
     session = getattr(request.state, "session", None)
-    tone, _, notice = unquote(request.cookies.get(_notice_cookie(request), "")).partition(" ")
+    tone, _, notice = get_cookie(request, _NOTICE).partition(" ")
     shared = {
         "flash": notice and {"tone": "good" if tone == "good" else "warn", "text": notice},
         "refused": status_code >= 400,
@@ -48,20 +51,18 @@ def render(request: Request, template: str, /, *, status_code: int = 200, **cont
         "once": secrets.token_urlsafe(12),
         "csrf": csrf_token(session) if session else "",
     }
+    if shared["user"] and "workload" not in context:
+        shared["workload"] = workload(request.app.state.desk.ledger, at_most=_COUNTED_IN_NAVIGATION + 1)
+        shared["most_counted"] = _COUNTED_IN_NAVIGATION
     page = templates.get_template(template).render(shared | context)
     response = HTMLResponse(encodable(page), status_code)
     if notice:
-        response.delete_cookie(_notice_cookie(request))
+        set_cookie(request, response, _NOTICE, "", seconds=0)
     return response
 
 
 def redirect(request: Request, path: str, notice: str, tone: Literal["good", "warn"] = "good") -> RedirectResponse:
     """Go to a page, which says once what was just done."""
     response = RedirectResponse(path, 303)
-    value = quote(f"{tone} {notice[:400]}", safe="", errors="replace")
-    response.set_cookie(_notice_cookie(request), value, max_age=60, httponly=True, samesite="strict")
+    set_cookie(request, response, _NOTICE, f"{tone} {notice[:400]}", seconds=60)
     return response
-
-
-def _notice_cookie(request: Request) -> str:
-    return f"{cookie_name(request)}_notice"

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import Form
 
 from adjudica.ledger import approvals, queue, runs
+from adjudica.ledger.unsent import unsent
 from adjudica.workflow import Desk
 
 COUNTED = 10_000
@@ -17,9 +18,9 @@ Back = Annotated[str, Form(pattern=r"^/(review|cases|operations)[!-~]*$")]
 
 def commit_banner(desk: Desk, *, count_all: bool = False) -> dict[str, Any]:
     """What waits for a commit. If it is too much to count quickly, `unsent` is empty, so no commit is offered."""
-    unsent = approvals.unsent(desk.ledger, at_most=None if count_all else COUNTED + 1)
-    too_many = not count_all and sum(each.approved + each.ready for each in unsent) > COUNTED
-    return {"unsent": [] if too_many else unsent, "unsent_over": too_many and COUNTED, "system": desk.system_name}
+    waiting = unsent(desk.ledger, at_most=None if count_all else COUNTED + 1)
+    too_many = not count_all and sum(len(each.entries) + len(each.held) for each in waiting) > COUNTED
+    return {"unsent": [] if too_many else waiting, "unsent_over": too_many and COUNTED, "system": desk.system_name}
 
 
 def overview(desk: Desk, domain: str, *, counted: int = COUNTED) -> dict[str, Any]:

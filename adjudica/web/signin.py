@@ -6,11 +6,26 @@ from fastapi import Form, Request, Response
 from fastapi.responses import RedirectResponse
 
 from adjudica.ledger import credentials
-from adjudica.web.access import CurrentDesk, cookie_name
+from adjudica.web.access import SAFE_METHODS, CurrentDesk, get_cookie, set_cookie
+from adjudica.web.addresses import asked_for, came_from, own_page
 from adjudica.web.pages import render
 from adjudica.web.routing import page_router
 
 router = page_router()
+
+_WANTED, _WANTED_SECONDS = "_wanted", 3600
+
+
+def turn_away(request: Request) -> Response:
+    """The reply to a visitor with no session. A cookie keeps their page, since the link arrives by another way."""
+    if request.scope["path"] == "/sign-out":
+        return _forget(request, render(request, "sign_in.html", status_code=401))
+    is_action = request.method not in SAFE_METHODS
+    wanted = came_from(request) if is_action else asked_for(request)
+    page = render(request, "sign_in.html", status_code=401, undone=is_action, wanted=wanted)
+    if wanted and request.headers.get("sec-fetch-dest", "document") == "document":
+        set_cookie(request, page, _WANTED, wanted, seconds=_WANTED_SECONDS)
+    return page
 
 
 @router.get("/sign-in")
@@ -26,15 +41,19 @@ def sign_in(request: Request, desk: CurrentDesk, code: Annotated[str, Form()] = 
     session = credentials.sign_in(desk.ledger, code)
     if session is None:
         return render(request, "sign_in.html", status_code=401, spent=True)
-    response = RedirectResponse("/", 303)
-    seconds, secure = int(credentials.LIFETIMES["session"].total_seconds()), request.url.scheme == "https"
-    response.set_cookie(cookie_name(request), session, max_age=seconds, secure=secure, httponly=True, samesite="lax")
+    response = RedirectResponse(own_page(get_cookie(request, _WANTED)) or "/", 303)
+    set_cookie(request, response, "", session, seconds=int(credentials.LIFETIMES["session"].total_seconds()))
+    set_cookie(request, response, _WANTED, "", seconds=0)
     return response
 
 
 @router.post("/sign-out")
 def sign_out(request: Request, desk: CurrentDesk) -> Response:
     credentials.sign_out(desk.ledger, getattr(request.state, "session", ""))
-    response = RedirectResponse("/sign-in", 303)
-    response.delete_cookie(cookie_name(request))
+    return _forget(request, RedirectResponse("/sign-in", 303))
+
+
+def _forget(request: Request, response: Response) -> Response:
+    for suffix in ("", _WANTED):
+        set_cookie(request, response, suffix, "", seconds=0)
     return response

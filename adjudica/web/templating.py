@@ -1,5 +1,6 @@
 """Templates, which need no server. Every one is autoescaped, and a name that is not defined is an error."""
 
+import json
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -32,6 +33,10 @@ def words(name: str) -> str:
     return name.replace("_", " ")
 
 
+def readable_json(value: object) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False)
+
+
 templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader([_HERE / "templates", _HERE / "dashboard" / "templates"]),
     autoescape=True,
@@ -39,5 +44,5 @@ templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.filters.update(count=count, when=when, money=money, words=words)
+templates.filters.update(count=count, when=when, money=money, words=words, readable_json=readable_json)
 templates.globals.update(stylesheet=STYLESHEET)

@@ -57,7 +57,7 @@ class _Turn(NamedTuple):
 class Committer:
     """`run` is the run whose limit unapproved payments spend; without one, each case spends its own run's.
 
-    `name` is what the ledger calls the system. With `entries`, no other action is sent.
+    `name` is what the ledger calls the system. With `entries`, no other action is sent. `by` is who commits.
     """
 
     def __init__(
@@ -68,10 +68,11 @@ class Committer:
         *,
         run: str | None = None,
         entries: Collection[str] | None = None,
+        by: str = "",
         progress: Progress = no_progress,
     ) -> None:
         self._store, self._ledger, self._catalogue, self._system = store, store.ledger, store.catalogue, system
-        self._name, self._run, self._entries, self._progress = name, run, entries, progress
+        self._name, self._run, self._entries, self._by, self._progress = name, run, entries, by, progress
         self._policy_of = cache(partial(runs.policy_of, store.ledger))
         self._history = cache(lambda domain: store.history(name, domain, ()))
         self._resting: set[str] = set()  # Cases with nothing more to do this time.
@@ -170,7 +171,7 @@ class Committer:
                 changes.append((case, seen.change))
                 intents.append(Intent(case, action, seen.ready.body, run, self._policy_of(run)))
         operations.record_outcomes(self._ledger, landed)
-        frozen = operations.freeze(self._ledger, changes, intents)
+        frozen = operations.freeze(self._ledger, changes, intents, by=self._by)
         systems = {turn.case.id: self._system_for(turn.case) for turn in turns}
         self._send(frozen, lambda op: deliver(systems[op.case_id], op.key, op.body, repeat=False), self._breaker)
 

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from adjudica.core import InputError, Inquiry, Outcome, System, Usage
+from adjudica.core import Inquiry, System, Usage
 from adjudica.engine import AnyDomain, Case, Domain, Engine, Progress, Proposal, Run, no_progress
 from adjudica.engine.engine import Examined, evidence_of
 from adjudica.graphs import Examination
@@ -25,7 +25,6 @@ from adjudica.ledger import (
     operations,
     run_progress,
     systems,
-    tool_calls,
     trials,
     users,
 )
@@ -49,6 +48,7 @@ from adjudica.workflow.history import StoredHistory
 from adjudica.workflow.matching import match
 from adjudica.workflow.related import Related, related_to
 from adjudica.workflow.replay import Replayed, replay
+from adjudica.workflow.resolving import resolve
 from adjudica.workflow.review import Review
 from adjudica.workflow.spot_checks import SpotChecks
 from adjudica.workflow.store import Store, until_saved
@@ -193,23 +193,28 @@ class Desk:
         until_saved(attempt)
         self.store.redecide_stale()
 
-    def commit(self, run: Run[Result], *, progress: Progress = no_progress) -> StoredRun[Result]:
-        """Send what is ready or approved for the run's cases, and return them as they then stand."""
+    def commit(self, run: Run[Result], *, by: str = "", progress: Progress = no_progress) -> StoredRun[Result]:
+        """Send what is ready or approved for the run's cases, and return them as they then stand.
+
+        `by` is the name that the audit trail gives for who committed.
+        """
         if not isinstance(run, StoredRun):
             raise TypeError("only a run that a Desk stored can be committed")
-        committer = self._committer(run=run.id, progress=progress)
+        committer = self._committer(run=run.id, by=by, progress=progress)
         committer.commit(run.keys)
         return replace(self._current(run), tally=committer.tally)
 
-    def commit_stored(self, keys: Sequence[str] | None = None, *, progress: Progress = no_progress) -> Tally:
+    def commit_stored(
+        self, keys: Sequence[str] | None = None, *, by: str = "", progress: Progress = no_progress
+    ) -> Tally:
         """Send what is ready or approved for these stored cases, or for all of this system's."""
-        committer = self._committer(progress=progress)
+        committer = self._committer(by=by, progress=progress)
         committer.commit(keys)
         return committer.tally
 
-    def commit_entries(self, entries: Mapping[str, str]) -> Tally:
+    def commit_entries(self, entries: Mapping[str, str], *, by: str = "") -> Tally:
         """Send these entries, each given with its case's key, and nothing that has taken their place since."""
-        committer = self._committer(entries=entries)
+        committer = self._committer(entries=entries, by=by)
         committer.commit(sorted(set(entries.values())))
         return committer.tally
 
@@ -223,19 +228,17 @@ class Desk:
         """The operations of every system whose outcome is not definite."""
         return operations.unsettled(self.ledger)
 
-    def resolve(self, key: str, *, happened: bool, reviewer: str, system: str | None = None) -> None:
+    def resolve(
+        self, key: str, *, happened: bool, reviewer: str, system: str | None = None, note: str = "", reference: str = ""
+    ) -> None:
         """Record what a person found in the target system. If it did not happen, it is sent again under a new key.
 
+        `reference` is the system's own, for one that happened. The `note` is erased with the case.
         A tool call that returned an error can also be found not to have happened. The agent may then make it again.
         """
         users.authorise(self.ledger, reviewer)
         searched = (system,) if system else (self.system_name, AGENT_TOOLS)
-        found = [operation for operation in self.unsettled() if operation.system in searched and operation.key == key]
-        outcome = Outcome("done" if happened else "refused", "resolved by a reviewer")
-        if found:
-            operations.record_outcomes(self.ledger, [(found[0], outcome)], by=reviewer)
-        elif happened or not tool_calls.release(self.ledger, key, outcome.reply, by=reviewer):
-            raise InputError(f"{searched[0]} has no unsettled operation {key!r}", fix="Check the key and the system")
+        resolve(self.ledger, key, searched, happened=happened, reviewer=reviewer, note=note, reference=reference)
         self.store.redecide_stale()
 
     def export(self, case: str) -> list[dict[str, Any]]:

@@ -106,7 +106,7 @@ def test_a_viewer_only_reads_and_a_stranger_does_nothing(office, api):
     ]
     assert {stranger.request(*call).status_code for call in calls} == {401}
     writes = [path for method, path in calls if method != "get" and not path.endswith("preview")]
-    assert [viewer.post(path, json={"answer": "weather"}).status_code for path in writes] == [403] * 16
+    assert [viewer.post(path, json={"answer": "weather"}).status_code for path in writes] == [403] * 17
     assert viewer.post(f"{V1}/questions/{question}/preview", json={"answer": "weather"}).status_code == 200
 
 

@@ -6,9 +6,8 @@ from fastapi import APIRouter, Depends
 from fastapi.security import HTTPBearer
 
 from adjudica.web.access import viewer
-from adjudica.web.api import cases, choices, corrections, monitoring, payments, queue, submissions, trust
+from adjudica.web.api import cases, choices, corrections, monitoring, operations, payments, queue, submissions, trust
 from adjudica.web.api.responses import Error
-from adjudica.web.api.routing import JsonRefusals
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": Error, "description": meaning}
@@ -27,9 +26,9 @@ _BEARER = HTTPBearer(auto_error=False)  # Only describes the token in OpenAPI. T
 
 router = APIRouter()
 router.include_router(monitoring.router)
-for part in (submissions, cases, queue, corrections, choices, trust, payments):
+for part in (submissions, cases, queue, corrections, choices, trust, operations, payments):
     router.include_router(
         part.router, prefix="/api/v1", dependencies=[Depends(_BEARER), Depends(viewer)], responses=_REFUSALS
     )
 
-__all__ = ["JsonRefusals", "router"]
+__all__ = ["router"]

@@ -183,6 +183,13 @@ class Confirmation(Note):
     without: list[_Text] = Field(default=[], max_length=200, description="The `fact` of each suggestion to leave open")
 
 
+class Resolution(Note):
+    key: _Text
+    happened: bool = Field(strict=True, description="False only if the request can no longer arrive")
+    system: _Text | None = Field(default=None, description="By default the server's own, or else agents' tools")
+    reference: _Text = Field(default="", description="The system's own, for one that happened")
+
+
 class CheckAnswer(_Body):
     answer: _Text = Field(pattern=r"\S", description="As the check's `spelling` says, or `not stated` or `unclear`")
 

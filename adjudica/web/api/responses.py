@@ -77,6 +77,12 @@ class OperationOut(BaseModel):
     at: datetime
 
 
+class UnsettledOut(OperationOut):
+    system: str
+    reference: str = Field(description="Of the booking")
+    case_id: str
+
+
 class CaseOut(CaseSummaryOut, DecisionOut):
     actions: list[ActionOut]
     operations: list[OperationOut]
