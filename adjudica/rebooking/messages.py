@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import date, datetime
 from itertools import pairwise
 
-from adjudica.engine import Decider, Explanation, Run, reword
+from adjudica.engine import Case, Decider, Explanation, Run, reword
 from adjudica.rebooking.balances import Balance, Sum, balances, trip_of, withheld_parts
 from adjudica.rebooking.decision import Decision
 from adjudica.rebooking.domain import Rebooking
 from adjudica.rebooking.records import BadRow, Flight
-from adjudica.rebooking.seats import lands_at
+from adjudica.rebooking.seats import by_road, lands_at
 from adjudica.rebooking.trips import Trip
 
 _BOOKING_IN_REVIEW = "A colleague will review your booking and contact you."
@@ -38,8 +38,9 @@ def _sentences(balance: Balance) -> Iterator[str]:
     # A journey that was rebooked is judged as of then, so it takes the clock to tell that the new one is over.
     to_come = [leg for leg in legs if leg.leaves >= disruption.settings.now or leg.awaits_estimate]
     travelling = decision.action != "refund" and bool(to_come if legs else trip.unflown or not trip.intact)
+    resumed = _no_longer_diverted(balance)
 
-    yield from _what_happened(trip)
+    yield from _news(case, trip, resumed)
     if "journey" in withheld:
         yield _BOOKING_IN_REVIEW
         yield from _totals([each for each in balance.sums if each.earlier or each.paid])
@@ -48,7 +49,9 @@ def _sentences(balance: Balance) -> Iterator[str]:
     yield from _ticket(
         decision, [*trip.legs, *legs], ahead, sent=states.get("journey") == "done" or "journey" in waiting
     )
-    if ahead:
+    if resumed and ahead and resumed not in ahead:
+        yield f"If you have stayed on {_name(resumed)}, please contact us, as your booking has been changed."
+    elif ahead:
         yield from _other_airports(trip_of(balance.cases[0]).legs, legs, len(legs) - len(ahead))
     if waiting & {"journey", "request", "refund or expenses"}:
         if trip.state.ends_by_road:
@@ -65,6 +68,34 @@ def _sentences(balance: Balance) -> Iterator[str]:
     yield from _totals(balance.sums)
     if any(part.name.startswith("expenses") and not part.action and not part.open for part in decision.parts):
         yield "We have looked at your message about expenses, and nothing is due for it."
+
+
+def _news(case: Case[Decision], trip: Trip, resumed: Flight | None) -> Iterator[str]:
+    """What befell the journey, unless a later export or the booking system has taken that back."""
+    if any(part.name == "commit" for part in case.proposal.parts):  # It may have found the flight running after all.
+        return
+    mended_since = case.plan.has_left and case.plan.found == "broken" and trip.intact
+    given_up = [_name(leg) for leg in trip.legs if leg.id not in case.proposal.flights]
+    if resumed:
+        yield f"{_name(resumed)} is no longer diverted: its destination is {resumed.destination} again."
+    elif mended_since and given_up:
+        yield f"Your earlier journey has become possible again, but you are no longer booked on {_listed(given_up)}."
+    else:
+        yield from _what_happened(trip)
+
+
+def _no_longer_diverted(balance: Balance) -> Flight | None:
+    """A flight that is bound for its destination again, after onward travel was booked from where it had landed."""
+    case = balance.cases[-1]
+    assert isinstance(case.domain, Rebooking)
+    if len(balance.cases) == 1 and not case.plan.has_left:
+        return None
+    trip, held = trip_of(case), case.domain.schedule.legs(case.proposal.flights)
+    for inbound, onward in (*pairwise(held), *pairwise(trip.legs)):
+        is_flying_on = not inbound.cancelled and not _is_diverted(inbound)
+        if is_flying_on and onward.origin not in by_road(inbound.destination, trip.settings):
+            return inbound
+    return None
 
 
 def _what_happened(trip: Trip) -> Iterator[str]:
