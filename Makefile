@@ -6,7 +6,7 @@ SLOW := aws evaluation web/test_browser.py ledger/test_crashes.py ledger/test_ex
 	ledger/test_debts_machine.py specialists/test_ensemble.py specialists/test_hosted_quotas.py \
 	web/test_browser_forms.py web/test_suggestions.py test_docs.py
 
-.PHONY: demo test quick lint bench
+.PHONY: demo test quick lint docs bench
 
 demo: .venv/installed
 	$(BIN)/adjudica demo
@@ -23,6 +23,10 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/cfn-lint deploy/template.yaml
+
+docs: .venv/installed-dev
+	$(BIN)/python tools/api_reference.py
+	$(BIN)/python tools/command_reference.py
 
 bench: .venv/installed
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[bench]'
