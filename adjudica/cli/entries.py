@@ -5,12 +5,16 @@ from typing import Any
 
 from adjudica.cli import output
 from adjudica.core import Claim, StoredAction, to_text
-from adjudica.engine import Case
+from adjudica.engine import Case, Part
 from adjudica.ledger import Approval, Question
 from adjudica.ledger.answers import SuggestedAnswer
-from adjudica.workflow import Review
+from adjudica.ledger.cases import by_id
+from adjudica.workflow import Desk
+from adjudica.workflow.explanation import why_lines
+from adjudica.workflow.progress import why_held
 from adjudica.workflow.sheet_text import briefly
 from adjudica.workflow.sheets import draft_of
+from adjudica.workflow.why import why_of
 
 _CASES_SHOWN = 3
 
@@ -40,7 +44,8 @@ def list_suggestions(suggestions: Sequence[SuggestedAnswer]) -> None:
         output.say()
 
 
-def show_question(question: Question, queue: Review, as_json: bool) -> None:
+def show_question(question: Question, desk: Desk, as_json: bool) -> None:
+    queue = desk.review
     fact, now = queue.evidence(question.id), queue.preview(question.id)
     suggestions = queue.suggestions(question.id)
     effects = {answer: queue.preview(question.id, answer) for answer in question.choices}
@@ -55,6 +60,9 @@ def show_question(question: Question, queue: Review, as_json: bool) -> None:
     output.say(f"{question.fact} {question.subject}".strip(), style="bold")
     spelling = f"Answer with {question.spelling}. " if question.spelling else ""
     output.say(f"{fact.reason}\n{spelling}Due (UTC): {_due(question)}.\n")
+    for case in now[:1]:
+        output.say(f"Case {case.id}" + (f", the first of {len(now):,}" if len(now) > 1 else ""), style="bold")
+        _why(desk, case)
     _claims(fact.claims)
     if suggestions:
         output.say(f"To confirm all that is suggested in this document: adjudica review confirm {question.id[:12]}")
@@ -67,7 +75,8 @@ def show_question(question: Question, queue: Review, as_json: bool) -> None:
     output.table(("Answer", f"Case (of {len(now):,})", "Proposal"), rows, limit=None)
 
 
-def show_approval(approval: Approval, case: Case[Any], as_json: bool) -> None:
+def show_approval(approval: Approval, desk: Desk, as_json: bool) -> None:
+    case = desk.review.case(approval)
     claims = [claim for examination in case.examinations for claim in examination.assessment.claims]
     if as_json:
         evidence = {"claims": [c.to_json() for c in claims], "conflicts": [c.to_json() for c in case.conflicts]}
@@ -76,9 +85,15 @@ def show_approval(approval: Approval, case: Case[Any], as_json: bool) -> None:
     output.say(f"{approval.summary} for {approval.case} in {approval.system}", style="bold")
     output.say(f"It needs approval because {approval.entry.policy}. Due (UTC): {_due(approval.entry)}.")
     output.say(f"{_proposal(case)}\n")
+    _why(desk, case, approval.entry.part)
     _claims(claims)
     for conflict in case.conflicts:
         output.say(f"Conflict between {conflict.between} on {conflict.key.fact}: {conflict.resolved_by or 'kept'}")
+
+
+def _why(desk: Desk, case: Case[Any], part: str = "") -> None:
+    stored = by_id(desk.ledger, [case.key])[case.key]
+    output.say("\n".join(filter(None, [why_held(stored, part), *why_lines(why_of(desk.store, stored))])) + "\n")
 
 
 def _claims(claims: Sequence[Claim]) -> None:
@@ -91,9 +106,15 @@ def _claims(claims: Sequence[Claim]) -> None:
 
 
 def _proposal(case: Case[Any]) -> str:
-    awaiting = {action.part for action in case.actions if action.state == "awaiting"}
-    parts = case.proposal.parts
-    return "; ".join(f"{p.name}: {p.summary}" + (" (needs approval)" if p.name in awaiting else "") for p in parts)
+    states = {action.part: action.state for action in case.actions}
+
+    def told(part: Part) -> str:
+        state = states.get(part.name)
+        return (
+            "rejected" if state == "rejected" else part.summary + (" (needs approval)" if state == "awaiting" else "")
+        )
+
+    return "; ".join(f"{part.name}: {told(part)}" for part in case.proposal.parts)
 
 
 def _with_policy(case: Case[Any]) -> dict[str, Any]:

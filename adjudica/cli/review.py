@@ -73,9 +73,9 @@ def show(id: str, draft: bool, case: str, as_json: bool, **desk: Any) -> None:
     elif draft:
         raise click.UsageError(f"{id} has no terms, so it has no --draft.")
     elif isinstance(entry, Approval):
-        entries.show_approval(entry, opened.review.case(entry), as_json)
+        entries.show_approval(entry, opened, as_json)
     elif isinstance(entry, Question) and (as_json or not worksheet):
-        entries.show_question(entry, opened.review, as_json)
+        entries.show_question(entry, opened, as_json)
     elif worksheet:
         sheets.show_sheet(worksheet, case, as_json)
 

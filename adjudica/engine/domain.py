@@ -49,7 +49,7 @@ class Proposal:
 
 @dataclass(frozen=True, slots=True)
 class Stakes:
-    """What hangs on a case, for ordering the review queue."""
+    """What hangs on a case, for ordering the review queue. A typed answer far above `money` must be confirmed."""
 
     people: int = 1
     money: Money | None = None
@@ -138,6 +138,10 @@ class Domain(ABC, Generic[Record, Plan, Result]):
 
     def stakes(self, record: Record) -> Stakes:
         return Stakes()
+
+    def money_in_question(self, record: Record, proposal: Proposal) -> Money | None:
+        """What the open questions decide, if that is known. A decided case has its payments at stake instead."""
+        return self.stakes(record).money
 
     # Explaining
 

@@ -18,12 +18,25 @@ from adjudica.insurance.wording import Terms
 _CAP_OR_EXCEED = one_of("cap", "exceed")
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Working:
+    """The figures behind an amount. `base` is what the deductible was taken from."""
+
+    loss: InsuredLoss
+    is_fixed: bool
+    base: Money
+    deductible: Money
+    ceiling: Ceiling
+    payable: Money
+
+
 @dataclass(frozen=True, slots=True)
 class Calculation:
     """Two calculations are the same outcome if they pay the same."""
 
     amount: Money
     why: str = field(compare=False)
+    working: Working = field(compare=False)
 
 
 def calculate(file: ClaimFile, prior: PriorClaims) -> Calculation:
@@ -89,7 +102,8 @@ def _under(terms: Terms, prior: PriorClaims) -> Calculation | str:
         why.append(f"The deductible is {deductible}.")
     if payable < loss.amount - deductible:
         why.append(ceiling.why)
-    return Calculation(payable, " ".join(why))
+    working = Working(loss=loss, is_fixed=is_fixed, base=base, deductible=deductible, ceiling=ceiling, payable=payable)
+    return Calculation(payable, " ".join(why), working)
 
 
 def _deductible(terms: Terms, base: Money, loss: InsuredLoss) -> Money:

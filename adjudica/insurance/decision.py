@@ -33,6 +33,8 @@ class ClaimDecision(Proposal):
     explanation: str = _WILL_BE_REVIEWED
     checklist: tuple[str, ...] = ()
     """The duties under the policy, which are taken to be met unless the claim says otherwise."""
+    by_reviewer: bool = False
+    """Whether a reviewer, and not the calculation, gave what is `payable`."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -77,6 +79,7 @@ def decide(file: ClaimFile, prior: PriorClaims) -> ClaimDecision:
         parts=(Part("payment", f"pay {result.amount}", action),),
         recommendation="pay",
         payable=result.amount,
+        by_reviewer=ruling is not None,
         explanation=f"{result.why} The amount payable is {result.amount}.",
     )
 

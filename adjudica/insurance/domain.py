@@ -10,8 +10,8 @@ from pydantic import TypeAdapter
 
 from adjudica.aggregator import Facts
 from adjudica.core import Debt, Document, Inquiry, System, digest
-from adjudica.engine import Domain, History, LiveState, Part, Ready, Replaced, Stakes, Write
-from adjudica.insurance import live
+from adjudica.engine import Domain, History, LiveState, Part, Proposal, Ready, Reasons, Replaced, Stakes, Write
+from adjudica.insurance import live, reasons
 from adjudica.insurance.decision import ClaimDecision, decide, decide_bad_claim
 from adjudica.insurance.evidence import inquiries_of, inquiry_with_wordings
 from adjudica.insurance.file import ClaimFile
@@ -95,6 +95,16 @@ class Insurance(Domain[Line, PriorClaims, ClaimDecision]):
 
     def stakes(self, record: Line) -> Stakes:
         return Stakes() if isinstance(record, BadClaim) else Stakes(money=record.claimed)
+
+    def explain(self, record: Line, facts: Facts, plan: PriorClaims, proposal: Proposal) -> Reasons:
+        assert isinstance(proposal, ClaimDecision)
+        if isinstance(record, BadClaim):
+            return Reasons(happened=[f"The claim's line cannot be decided: {record.fault}"])
+        return reasons.explain(self.file(record, facts), plan, proposal)
+
+    @classmethod
+    def label(cls, fact: str, choice: str) -> str:
+        return reasons.label(fact, choice) or super().label(fact, choice)
 
     def debt(self, record: Line, facts: Facts, plan: PriorClaims, part: Part, history: History) -> Debt:
         return Debt() if isinstance(record, BadClaim) else debt_of(self.file(record, facts), plan)

@@ -11,10 +11,9 @@ from adjudica.insurance.currencies import converted, currency_of, from_invoice
 from adjudica.insurance.days import for_the_days
 from adjudica.insurance.file import ClaimFile
 from adjudica.insurance.specialists.invoice import INVOICE, rows_showing
+from adjudica.insurance.specialists.invoice.categories import OTHER
 from adjudica.insurance.vocabulary import EXPENSES
 from adjudica.insurance.wording import Terms
-
-_UNCLEAR = "other"
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,18 +112,18 @@ def _covered(terms: Terms, invoice: Document, total: Decimal) -> Decimal:
 
 def _spent(file: ClaimFile, invoice: Document) -> dict[str, Decimal]:
     """By kind. An invoice whose lines were not read is all of an unclear one."""
-    spent = {kind: amount for kind in (*EXPENSES, _UNCLEAR) if (amount := file.invoice(invoice, "spent_on", kind))}
-    if _UNCLEAR in spent and file.shares_wordings:
+    spent = {kind: amount for kind in (*EXPENSES, OTHER) if (amount := file.invoice(invoice, "spent_on", kind))}
+    if OTHER in spent and file.shares_wordings:
         extras = (_part_of_the_total(file, invoice, fact) for fact in ("tip", "security_deposit"))
-        if spent[_UNCLEAR] == sum(abs(each) for each in extras if each):
-            del spent[_UNCLEAR]
-    return spent or {_UNCLEAR: file.invoice(invoice, "total")}
+        if spent[OTHER] == sum(abs(each) for each in extras if each):
+            del spent[OTHER]
+    return spent or {OTHER: file.invoice(invoice, "total")}
 
 
 def _lines_of_known_kinds(terms: Terms, invoice: Document, excluded: Collection[str]) -> dict[str, Decimal]:
     """Nothing, if they are not all known and a reviewer says that they are all covered."""
     file = terms.file
-    if _UNCLEAR not in (spent := _spent(file, invoice)):
+    if OTHER not in (spent := _spent(file, invoice)):
         return spent
     if not file.shares_wordings or not spent.keys().isdisjoint(excluded):
         file.refer("covered_lines", f"Only some expenses are covered, and invoice {invoice.id} has unclear lines.")
@@ -140,7 +139,7 @@ def _lines_of_known_kinds(terms: Terms, invoice: Document, excluded: Collection[
 
 def _require_no_other_term(terms: Terms, invoice: Document) -> None:
     for kind in (kind for kind in EXPENSES if terms("other_term", kind)):
-        if _spent(terms.file, invoice).keys() & {kind, _UNCLEAR}:
+        if _spent(terms.file, invoice).keys() & {kind, OTHER}:
             doubt = f"Invoice {invoice.id} may be for {kind}, on which the policy has a term that code cannot apply."
             terms.file.query("other_term", doubt + terms.words("other_term", kind))
 
@@ -168,9 +167,9 @@ def _spent_on(terms: Terms, kind: str, invoice: Document) -> tuple[Money, Money]
     """The least and the most. Unclear lines, and charges on a mixed bill as a whole, may be of this kind or not."""
     file = terms.file
     spent, total = Counter(_spent(file, invoice)), _repaid(terms, invoice)[0]
-    if spent.keys().isdisjoint({kind, _UNCLEAR}):
+    if spent.keys().isdisjoint({kind, OTHER}):
         return Money.of(0, file.currency), Money.of(0, file.currency)
-    others = sum(amount for name, amount in spent.items() if name not in (kind, _UNCLEAR))
+    others = sum(amount for name, amount in spent.items() if name not in (kind, OTHER))
     least = total if spent.keys() == {kind} else Decimal(spent[kind])
     return from_invoice(file, invoice, least)[0], from_invoice(file, invoice, total - others)[0]
 

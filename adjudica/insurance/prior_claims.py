@@ -22,6 +22,7 @@ from adjudica.insurance.marks import (
 from adjudica.insurance.records import InsuranceClaim
 
 _ONCE = Decimal(1)
+_IN_CLAIM = " one in claim "
 
 
 class _Holds:
@@ -91,6 +92,11 @@ def share_out(files: Sequence[ClaimFile], history: History) -> list[PriorClaims]
     return [plans[row] for row in range(len(entrants))]
 
 
+def claims_repeated(prior: PriorClaims) -> list[str]:
+    """The other claims that the doubts about duplicates name."""
+    return [doubt.partition(_IN_CLAIM)[2].removesuffix(".") for doubt in prior.duplicates if _IN_CLAIM in doubt]
+
+
 def _entrant(file: ClaimFile, history: History) -> _Entrant:
     claim, in_force = file.claim, settle(file, policies_in_force).value
     policies = in_force if isinstance(in_force, list) else file.policies  # While it is open which, any may be spent.
@@ -144,7 +150,7 @@ def _duplicates(entrant: _Entrant, held: _Holds) -> tuple[str, ...]:
         elif invoice.exact and invoice.exact <= entrant.firm_holds.keys():
             found += (doubt for doubt in earlier if doubt.startswith(opening))
         elif others := held.of_others(entrant.claim.id, invoice.matches):
-            found.append(f"{opening} one in claim {min(others)}.")
+            found.append(f"{opening}{_IN_CLAIM}{min(others)}.")
         before[name] = invoice
     return tuple(found)
 

@@ -49,7 +49,7 @@ def recently_failed(ledger: Ledger, *, limit: int) -> list[FailedCall]:
         rows = rows_in(connection, calls, _operations.c.case_id, connection.scalars(failures).all())
         failed = [call for row in rows if (call := from_row(Operation, row)).is_failed_call]
     newest = sorted(failed, key=lambda call: call.at, reverse=True)[:limit]
-    return [FailedCall(call, _text_of(result_of(ledger, call))) for call in newest]
+    return [FailedCall(call, text_of_result(result_of(ledger, call))) for call in newest]
 
 
 def release(ledger: Ledger, key: str, reply: str, *, by: str = "", note: str = "") -> bool:
@@ -74,6 +74,6 @@ def release(ledger: Ledger, key: str, reply: str, *, by: str = "", note: str = "
     return True
 
 
-def _text_of(result: str | None) -> str:
+def text_of_result(result: str | None) -> str:
     blocks = json.loads(result or "{}").get("content", ())
     return " ".join(block["text"] for block in blocks if "text" in block)

@@ -13,9 +13,22 @@ from typing import Any, Self
 from pydantic import TypeAdapter
 
 from adjudica.aggregator import Facts
-from adjudica.core import Debt, Inquiry, System, digest
-from adjudica.engine import Domain, History, LiveState, Part, Past, Ready, Replaced, Replan, Stakes, Write
-from adjudica.rebooking import case_identity, live, redirected
+from adjudica.core import Debt, Inquiry, Money, System, digest
+from adjudica.engine import (
+    Domain,
+    History,
+    LiveState,
+    Part,
+    Past,
+    Proposal,
+    Ready,
+    Reasons,
+    Replaced,
+    Replan,
+    Stakes,
+    Write,
+)
+from adjudica.rebooking import case_identity, live, reasons, redirected
 from adjudica.rebooking.care_planning import with_care
 from adjudica.rebooking.changes import latest_choice
 from adjudica.rebooking.debts import debt_of
@@ -200,6 +213,24 @@ class Rebooking(Domain[Row, Seats, Decision]):
         if isinstance(record, BadRow):
             return Stakes()
         return Stakes(record.passengers, record.fare * record.passengers, self.trip(record).leg.departure)
+
+    def money_in_question(self, record: Row, proposal: Proposal) -> Money | None:
+        assert isinstance(proposal, Decision)
+        each = proposal.compensation_at_issue
+        return each * proposal.passengers if each and each.amount and proposal.passengers else None
+
+    def explain(self, record: Row, facts: Facts, plan: Seats, proposal: Proposal) -> Reasons:
+        assert isinstance(proposal, Decision)
+        if isinstance(record, BadRow):
+            return Reasons(happened=[f"The booking's row cannot be decided: {record.fault}"])
+        return reasons.explain(self.context(record, plan), facts, proposal)
+
+    @classmethod
+    def label(cls, fact: str, choice: str) -> str:
+        return reasons.label(fact, choice) or super().label(fact, choice)
+
+    def title(self, record: Row) -> str:
+        return f"{self.reference(record)} {record.journey}".strip()
 
     def debt(self, record: Row, facts: Facts, plan: Seats, part: Part, history: History) -> Debt:
         return (

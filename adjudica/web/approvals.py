@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import Form, Query, Request, Response
+from fastapi import Form, HTTPException, Query, Request, Response
 
 from adjudica.core import totals
 from adjudica.ledger import approvals
@@ -10,6 +10,7 @@ from adjudica.web.access import CurrentDesk, Reviewer
 from adjudica.web.pages import Paging, count, redirect, render
 from adjudica.web.queue import COUNTED, Back, Note, overview
 from adjudica.web.routing import page_router
+from adjudica.workflow.approval_rows import rows_of
 
 router = page_router()
 
@@ -31,7 +32,17 @@ def queue(
     limit = min(size, paging.total - paging.offset)  # So that the search ends at the last entry.
     listed = approvals.awaiting(desk.ledger, domain=domain, limit=limit, offset=paging.offset)
     total = totals(approval.entry.due for approval in listed)
-    return render(request, "approvals.html", approvals=listed, total=total, paging=paging, **heading)
+    rows = rows_of(desk.store, listed)
+    return render(request, "approvals.html", approvals=listed, rows=rows, total=total, paging=paging, **heading)
+
+
+@router.get("/review/approvals/{entry}/why")
+def why(request: Request, desk: CurrentDesk, entry: str) -> Response:
+    """What unfolds in a row that came without it."""
+    approval = approvals.find(desk.ledger, entry)
+    if approval is None or (row := rows_of(desk.store, [approval])[0]).why is None:
+        raise HTTPException(404, "This action no longer waits for approval.")
+    return render(request, "approval_why.html", row=row)
 
 
 @router.post("/review/approvals/{verb}")

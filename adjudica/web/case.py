@@ -1,5 +1,7 @@
 """The case page."""
 
+from functools import partial
+
 from fastapi import HTTPException, Request, Response
 
 from adjudica.core import InputError
@@ -12,13 +14,17 @@ from adjudica.web.choices import options_for
 from adjudica.web.pages import render
 from adjudica.web.routing import page_router
 from adjudica.web.templating import templates
-from adjudica.workflow.account import account_of
+from adjudica.workflow import progress
+from adjudica.workflow.account import account_of, with_news
+from adjudica.workflow.why import label_of, why_of
 
 router = page_router()
-templates.filters.update(quotes=excerpts.quotes, pages=excerpts.pages, strip=excerpts.strip)
+templates.filters.update(
+    quotes=excerpts.quotes, pages=excerpts.pages, strip=excerpts.strip, capitalised=progress.capitalised
+)
 
 
-@router.get("/cases/{key}")
+@router.get("/cases/{key:path}")
 def case_page(request: Request, desk: CurrentDesk, key: str) -> Response:
     """`key` is the ledger's id. A case's name or a booking reference leads to its latest case."""
     approvals.requeue_lapsed(desk.ledger)
@@ -30,7 +36,10 @@ def case_page(request: Request, desk: CurrentDesk, key: str) -> Response:
     return render(
         request,
         "case.html",
-        account=account_of(desk.store, case),
+        account=with_news(desk.store, account_of(desk.store, case)),
+        reasons=why_of(desk.store, case),
+        progress=progress,
+        choice_label=partial(label_of, desk.store, case.domain),
         others=[other for other in cases.sharing_references(desk.ledger, [case.id]).values() if other.id != case.id],
         unsent=unsent(desk.ledger, case=case.id),
         choices=options_for(desk, case),

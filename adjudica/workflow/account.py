@@ -4,20 +4,28 @@ It knows no domain: all of it comes from the audit trail and the documents.
 """
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from adjudica.core import Document
 from adjudica.ledger import StoredCase, audit
 from adjudica.ledger.answers import answers_to, ids_starting
+from adjudica.ledger.decisions import numbered
 from adjudica.ledger.records import AGENT_TOOLS
 from adjudica.workflow.catalogue import load_record
-from adjudica.workflow.evidence_account import ExaminationAccount, answer_text, examination_account, spelt
-from adjudica.workflow.sheet_text import readable
+from adjudica.workflow.evidence_account import ExaminationAccount, examination_account
+from adjudica.workflow.rederived import rederive
+from adjudica.workflow.revisions import changed_fields, changed_parts, occasion
 from adjudica.workflow.store import Store
+from adjudica.workflow.timeline import Narrator
+from adjudica.workflow.why import can_be_rederived, given_in, label_of
 
 Json = dict[str, Any]
+
+_DECISIONS_RETOLD = 3  # Each may need its own input restored, and a storm's is large.
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +40,16 @@ class DecisionAccount:
     examinations: list[ExaminationAccount]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Moment:
-    """A decision, or an event with the reviewer's note on it."""
+    """A decision with what it changed, or an event with its note. `key` is that of the operation that it is about."""
 
     at: str
     text: str
+    changes: Sequence[str] = ()
     note: str = ""
+    note_label: str = ""
+    key: str = ""
     decision: DecisionAccount | None = None
 
 
@@ -50,26 +61,57 @@ class CaseAccount:
 
     @property
     def given(self) -> dict[str, str]:
-        """The record's simple fields. Its documents are shown with their claims."""
-        record = self.case.record if isinstance(self.case.record, dict) else {}
-        if record and self.case.system == AGENT_TOOLS:  # A reviewer must see all of the input, however long.
-            given = {"tool": record["tool"], "input": json.dumps(record["input"], ensure_ascii=False)}
-            return given | ({"reason": record["reason"]} if record["reason"] else {})
-        return {name: text for name, value in record.items() if _is_simple(value) and (text := spelt(value))}
+        return given_in(self.case)
 
 
 def account_of(store: Store, case: StoredCase, *, with_documents: bool = True) -> CaseAccount:
-    """Without documents, it needs nothing of the case's domain."""
+    """It needs nothing of the case's domain, and says more if that is loaded."""
     export = audit.export_case(store.ledger, case.id)
     examinations = _examinations(store, case, export, _documents(store, case) if with_documents else {})
     decisions = {row["number"]: _decision(row, export, examinations) for row in export["decisions"]}
-    timeline = [
-        Moment(row["at"], f"decision {row['number']}", decision=decisions[row["number"]]) for row in export["decisions"]
-    ]
-    for event in export["events"]:
-        note = "" if case.erased else export["texts"].get(audit.note_key(event), "")
-        timeline.append(Moment(event["at"], _event_text(event), note))
+    timeline = [*_decided(export, decisions), *_events(store, case, export)]
     return CaseAccount(case, decisions[case.number], sorted(timeline, key=lambda moment: moment.at))
+
+
+def with_news(store: Store, account: CaseAccount) -> CaseAccount:
+    """The latest decisions also say, in the domain's words, what had happened since the one before."""
+    case = account.case
+    if case.number == 1 or not can_be_rederived(store, case):
+        return account
+    latest = [(case.id, number) for number in range(1, case.number + 1)[-_DECISIONS_RETOLD:]]
+    happened = {each.stored.number: each.reasons.happened for each in rederive(store, numbered(store.ledger, latest))}
+
+    def retold(moment: Moment) -> Moment:
+        number = moment.decision.number if moment.decision else 0
+        if number not in happened or number - 1 not in happened:
+            return moment
+        news = [f"New: {sentence}" for sentence in happened[number] if sentence not in happened[number - 1]]
+        return replace(moment, changes=[*news, *moment.changes])
+
+    return replace(account, timeline=list(map(retold, account.timeline)))
+
+
+def _decided(export: Json, decisions: Mapping[int, DecisionAccount]) -> Iterator[Moment]:
+    def is_whole(row: Json) -> bool:
+        return not row["record_text"] or row["record_text"] in export["texts"]
+
+    first = export["decisions"][0]
+    opening, decision = "The case was decided (decision 1), with this proposal.", decisions[first["number"]]
+    yield Moment(at=first["at"], text=opening, changes=changed_parts((), decision.parts), decision=decision)
+    for before, after in pairwise(export["decisions"]):
+        old, new = decisions[before["number"]], decisions[after["number"]]
+        fields = changed_fields(old.record, new.record) if is_whole(before) and is_whole(after) else ()
+        changes = [*fields, *changed_parts(old.parts, new.parts)]
+        yield Moment(at=after["at"], text=occasion(before, after, export["events"]), changes=changes, decision=new)
+
+
+def _events(store: Store, case: StoredCase, export: Json) -> Iterator[Moment]:
+    narrator = Narrator(export, partial(label_of, store, case.domain))
+    for event in export["events"]:
+        kept = "" if case.erased else export["texts"].get(audit.note_key(event), "")
+        label, note = narrator.note(event, kept)
+        key = event["detail"].get("key", "")
+        yield Moment(at=event["at"], text=narrator.tell(event), note=note, note_label=label, key=key)
 
 
 def _examinations(
@@ -123,37 +165,3 @@ def _documents(store: Store, case: StoredCase) -> dict[str, Document]:
     domain = store.catalogue.domain(case.setting)
     inquiries = domain.inquiries(load_record(domain, case.record))
     return {key: each for inquiry in inquiries for task in inquiry.assignments for key, each in task.view.items()}
-
-
-def _event_text(event: dict[str, Any]) -> str:
-    detail, actor = event["detail"], event["actor"]
-    match event["kind"]:
-        case "answered" if detail.get("corrects"):
-            return f"{actor} corrected {detail['fact']} to {readable(answer_text(detail['value']))}"
-        case "chose":
-            return f"{actor} chose {detail['summary']}"
-        case "withdrawn":
-            return f"{actor} withdrew the answer on {detail['fact']}"
-        case "disputed":
-            return f"{actor} disputed {detail['fact']}"
-        case "restored":
-            return f"{actor} undid the rejection of {detail['part']} {spelt(detail['due'])}".rstrip()
-        case "answered":
-            return f"{actor} answered {detail['fact']}: {readable(answer_text(detail['value']))}"
-        case "approved" | "rejected":
-            return f"{actor} {event['kind']} {detail['part']} {spelt(detail['due'])}".rstrip()
-        case "lapsed":
-            return f"the entry for {detail['part']} lapsed and went back to the queue"
-        case "sending":
-            return f"sending {detail['key']}: {json.dumps(detail['body'])}"
-        case "outcome":
-            return f"{detail['key']}: {detail['state']} ({detail['reply']})" + (f", says {actor}" if actor else "")
-        case "stopped":
-            return f"stopped: {detail['reason']}"
-    return f"{event['kind']} by {actor}" if actor else str(event["kind"])
-
-
-def _is_simple(value: Any) -> bool:
-    if isinstance(value, dict):
-        return value.keys() == {"amount", "currency"}
-    return all(map(_is_simple, value)) if isinstance(value, list) else len(str(value)) <= 200

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from adjudica.aggregator import Facts
-from adjudica.core import Action, Answers, digest
+from adjudica.core import Action, Answers, Money, digest
 from adjudica.engine import AnyDomain, Case, History, Proposal
 from adjudica.graphs import Examination
 from adjudica.ledger import Policy, StoredCase
@@ -61,7 +61,7 @@ class BatchWriter:
         blocked = before is not None and self._stays_blocked(before, record, asking)
         owes = guard.describe(case, context.history, context.keyed, also=_parts_acted_on(before))
         guarded = self._guarded(case, owes, before, asking) if before and before.lookalikes else {}
-        proposal = case.proposal
+        proposal, at_stake = case.proposal, _at_stake(case)
         if before:
             extra = (*(each.note for each in guarded.values()), *commit_questions(proposal, before, blocked, asking))
             proposal = replace(proposal, parts=proposal.parts + extra) if extra else proposal
@@ -86,7 +86,7 @@ class BatchWriter:
         self._add_evidence(decided["evidence"], case.examinations)
         self._add_questions(case)
         owes |= {name: guard.as_ruled(owes[name], each) for name, each in guarded.items()}
-        state = self._state(case, decision_digest, before, blocked, asking)
+        state = self._state(case, at_stake, decision_digest, before, blocked, asking)
         self._add_decision(case, record, abridged, decided, state, owes)
         return case
 
@@ -169,7 +169,13 @@ class BatchWriter:
         )
 
     def _state(
-        self, case: Case[Any], decision_digest: str, before: StoredCase | None, blocked: bool, asking: Facts
+        self,
+        case: Case[Any],
+        at_stake: Money | None,
+        decision_digest: str,
+        before: StoredCase | None,
+        blocked: bool,
+        asking: Facts,
     ) -> CaseState:
         stakes = self._domain.stakes(case.record)
         state = CaseState(
@@ -179,7 +185,7 @@ class BatchWriter:
             digest=decision_digest,
             status=case.proposal.status,
             people=stakes.people,
-            money=stakes.money,
+            money=at_stake,
             deadline=stakes.deadline,
             as_of=self._domain.as_of,
             always_approve=self._context.policy.approve_all or bool(before and before.always_approve),
@@ -198,6 +204,19 @@ class BatchWriter:
             seen_version=before.seen_version,
             seen_owner=before.seen_owner,
         )
+
+
+def _at_stake(case: Case[Any]) -> Money | None:
+    """The money being decided. Payments in several currencies have no one figure."""
+    payments = []
+    for part in case.proposal.parts:
+        if part.open:
+            return case.domain.money_in_question(case.record, case.proposal)
+        if part.action and part.action.payment and part.action.amount:
+            payments.append(part.action.amount)
+    if not payments or any(each.currency != payments[0].currency for each in payments):
+        return None
+    return sum(payments[1:], payments[0])
 
 
 def _parts_acted_on(before: StoredCase | None) -> set[str]:

@@ -38,7 +38,6 @@ from adjudica.router import Registry
 from adjudica.specialists import Routes
 from adjudica.systems import HttpSystem, Sandbox
 from adjudica.workflow import staged_runs
-from adjudica.workflow.account import account_of
 from adjudica.workflow.catalogue import Catalogue, setting_of
 from adjudica.workflow.commit import Committer, Tally
 from adjudica.workflow.corrections import Corrections
@@ -247,7 +246,7 @@ class Desk:
 
     def explain(self, case: str) -> str:
         return "\n\n".join(
-            explain(account_of(self.store, found, with_documents=False)) for found in cases.find(self.ledger, case)
+            explain(self.store, found) for found in cases.find(self.ledger, case)
         )
 
     def erase(self, case: str, *, by: str = "") -> int:

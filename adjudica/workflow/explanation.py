@@ -1,13 +1,16 @@
 """A case's account as plain text."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from adjudica.ledger import ERASED
-from adjudica.workflow.account import CaseAccount, DecisionAccount
+from adjudica.ledger import ERASED, StoredCase
+from adjudica.workflow.account import CaseAccount, DecisionAccount, account_of, with_news
 from adjudica.workflow.evidence_account import ExaminationAccount, FactAccount, Json
+from adjudica.workflow.key_evidence import Quoted, Shown
+from adjudica.workflow.progress import capitalised, present_summary, why_held
+from adjudica.workflow.store import Store
+from adjudica.workflow.why import Why, simple_fields, why_of
 
-_LONGEST_INPUT = 2000
 _EARNED = {
     "gained": "spot checks had earned the {rule} {trial} the standing to decide {fact}",
     "lost": "the {rule} {trial} had no standing to decide {fact}, after spot checks or a reviewer's ruling",
@@ -15,39 +18,71 @@ _EARNED = {
 }
 
 
-def explain(account: CaseAccount) -> str:
-    return "\n".join(_lines(account))
+def explain(store: Store, case: StoredCase) -> str:
+    account = with_news(store, account_of(store, case, with_documents=False))
+    heading = f"Case {case.name} ({case.domain}, system {case.system}): {case.status}"
+    return "\n".join([heading, *why_lines(why_of(store, case)), "Timeline", *_timeline(account), *_now(case)])
 
 
-def _lines(account: CaseAccount) -> Iterator[str]:
-    case = account.case
-    yield f"Case {case.name} ({case.domain}, system {case.system}): {case.status}"
+def why_lines(why: Why) -> Iterator[str]:
+    sections = {
+        "What happened": [*why.happened, *(f"{name}: {value}" for name, value in why.given.items())],
+        "The rule": why.rules,
+        "The arithmetic": [f"{capitalised(part)}: {' '.join(steps)}" for part, steps in why.arithmetic.items()],
+        "The evidence": list(map(_key_fact, why.facts)),
+    }
+    if why.twins:
+        sections["This case's documents"] = _documents(why.documents)
+        sections |= {f"Those of {twin.title}, which it may repeat": _documents(twin.documents) for twin in why.twins}
+    if why.caveat:
+        yield why.caveat
+    for heading, lines in sections.items():
+        if lines:
+            yield heading
+            yield from (f"  {line}" for line in lines)
+
+
+def _key_fact(fact: Quoted) -> str:
+    quote = f", quoting {_quoted(fact.quote)} in {fact.document}" if fact.quote else ""
+    return fact.statement + (f", answered by {fact.reviewer}" if fact.reviewer else "") + quote
+
+
+def _documents(documents: Sequence[Shown]) -> list[str]:
+    return [line for each in documents for line in (each.label, *(f"  | {line}" for line in each.text.splitlines()))]
+
+
+def _timeline(account: CaseAccount) -> Iterator[str]:
     told: set[str] = set()
     for moment in account.timeline:
-        opening = f"{moment.at[:19].replace('T', ' ')} UTC  {moment.text}"
-        if decision := moment.decision:
-            yield opening + (f", under rules {decision.rules[:12]}" if decision.rules else "")
-            yield from (f"  {line}" for line in _decision(decision, told))
-        else:
-            yield opening + (f", noting {_quoted(moment.note)}" if moment.note else "")
+        note = f" {moment.note_label}: {_quoted(moment.note)}" if moment.note else ""
+        key = f" [key {moment.key}]" if moment.key and moment.key not in moment.text else ""
+        yield f"{moment.at[:19].replace('T', ' ')} UTC  {moment.text}{note}{key}"
+        yield from (f"  {change}" for change in moment.changes)
+        if moment.decision:
+            yield from (f"  {line}" for line in _decision(moment.decision, told))
+
+
+def _now(case: StoredCase) -> Iterator[str]:
     for action in case.actions:
         policy = f" ({action.policy})" if action.state == "awaiting" else ""
-        yield f"Now: {action.part} is {action.state}{policy}"
+        state = present_summary(case, action.part, f"{action.part} is {action.state}{policy}.")
+        yield f"Now: {state} {why_held(case, action.part)}".rstrip()
 
 
 def _decision(decision: DecisionAccount, told: set[str]) -> Iterator[str]:
-    """An input or an examination is told once, with the first decision that rests on it."""
-    if (given := _quoted(decision.record)) not in told:
-        told.add(given)
-        yield f"input: {given if len(given) < _LONGEST_INPUT else given[:_LONGEST_INPUT] + '...'}"
+    """The rules, an input or an examination is told once, with the first decision that rests on it."""
+    if decision.rules and decision.rules not in told:
+        told.add(decision.rules)
+        yield f"under rules {decision.rules[:12]}"
+    if decision.number == 1 and (given := simple_fields(decision.record)):
+        yield f"input: {'; '.join(f'{name} {text}' for name, text in given.items())}"
     for examination in decision.examinations:
         if examination.row["key"] not in told:
             told.add(examination.row["key"])
             yield from _examination(examination)
     for part in decision.parts:
-        yield f"{part['name']}: {part['summary']}"
         for fact in part["open"]:
-            yield f"  question {fact['question'][:12]} on {fact['fact']}: {decision.questions[fact['question']]}"
+            yield f"question {fact['question'][:12]} on {fact['fact']}: {decision.questions[fact['question']]}"
 
 
 def _examination(examination: ExaminationAccount) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from more_itertools import chunked
 
 from adjudica.core import Answers, digest
-from adjudica.engine import AnyDomain
+from adjudica.engine import AnyDomain, Proposal
 from adjudica.engine.engine import facts_of
 from adjudica.engine.proposals import proposal_of
 from adjudica.ledger import Ledger, cases
@@ -60,10 +60,14 @@ def _replay(
     for decision, record, examinations in zip(stored, records, evidence, strict=True):
         facts = facts_of(domain.case_id(record), examinations, answers.as_of(decision.answers_through))
         proposal = proposal_of(domain, record, facts, load_plan(domain, decision.plan))
-        old = _fields(decision.outcome, decision.parts)
-        new = _fields(audit_trail.outcome_of(proposal), [audit_trail.part_row(part) for part in proposal.parts])
-        changed = {} if digest(old) == digest(new) else _differences(old, new)
+        changed = differences(decision, proposal)
         yield Replayed(decision.name, decision.system, decision.number, "different" if changed else "same", changed)
+
+
+def differences(decision: StoredDecision, proposal: Proposal) -> dict[str, tuple[Any, Any]]:
+    old = _fields(decision.outcome, decision.parts)
+    new = _fields(audit_trail.outcome_of(proposal), [audit_trail.part_row(part) for part in proposal.parts])
+    return {} if digest(old) == digest(new) else _differences(old, new)
 
 
 def _fields(outcome: dict[str, Any], parts: list[dict[str, Any]]) -> dict[str, Any]:

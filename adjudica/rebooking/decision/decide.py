@@ -12,6 +12,7 @@ from adjudica.rebooking.decision.context import Context, request_in
 from adjudica.rebooking.decision.course import (
     KEEP_OR_HANDLED,
     Course,
+    TicketAction,
     course_held,
     course_of,
     course_sent,
@@ -22,11 +23,9 @@ from adjudica.rebooking.decision.course import (
 from adjudica.rebooking.decision.fares import ask_amount
 from adjudica.rebooking.decision.other_carriers import duty_parts
 from adjudica.rebooking.decision.owed import Owed, reimbursement
-from adjudica.rebooking.decision.records import Decision
+from adjudica.rebooking.decision.records import WAITING, Decision
 from adjudica.rebooking.records import BadRow, Flight
 from adjudica.rebooking.seats import Offer, by_road
-
-_WAITING = "waits for review"
 
 
 def decide(context: Context, facts: Facts) -> Decision:
@@ -37,8 +36,8 @@ def decide(context: Context, facts: Facts) -> Decision:
         ticket = facts.reconsider(lambda world: refund_repriced(world, context, as_offered)) or ticket
     course = ticket.value or course_held(context)
 
-    offered = _soonest(context, course.action == "rebook" or (course.action == "keep" and seats.has_left))
-    owed = Owed(context, offered, refunded=course.action == "refund" and not trip.intact)
+    owed = owed_after(context, course.action)
+    offered = owed.offered
     compensation = facts.settle(lambda world: _compensation(world, context, course, owed, offered))
     provisional = _is_provisional(context, facts, course, offered, compensation.value)
     parts = [_journey_part(context, course, ticket), *_request_part(context, facts, course)]
@@ -74,13 +73,24 @@ def decide(context: Context, facts: Facts) -> Decision:
         care=care,
         basis=basis,
         note=course.note,
+        compensation_at_issue=owed.if_to_blame() if _waits_on_the_cause(compensation) else None,
     )
+
+
+def owed_after(context: Context, action: TicketAction) -> Owed:
+    """The booking's rights, once it is known what becomes of its ticket."""
+    offered = _soonest(context, action == "rebook" or (action == "keep" and context.seats.has_left))
+    return Owed(context, offered, refunded=action == "refund" and not context.trip.intact)
 
 
 def decide_bad_row(row: BadRow, facts: Facts) -> Decision:
     fault = facts.settle(lambda world: world.ask("booking", one_of("handled"), row.fault))
-    part = Part("journey", _WAITING if fault.open else "left to the desk", open=fault.open)
+    part = Part("journey", WAITING if fault.open else "left to the desk", open=fault.open)
     return Decision(parts=(part,), booking=row.booking, journey=row.journey)
+
+
+def _waits_on_the_cause(compensation: Settled[Money]) -> bool:
+    return bool(compensation.open) and compensation.open[0].fact == "cause"
 
 
 def _soonest(context: Context, with_seat: bool) -> tuple[Flight, ...]:
@@ -174,7 +184,7 @@ def _is_provisional(
 
 def _journey_part(context: Context, course: Course, ticket: Settled[Course]) -> Part:
     if ticket.open:
-        return Part("journey", _WAITING, open=ticket.open)
+        return Part("journey", WAITING, open=ticket.open)
     if course.action not in ("rebook", "refund"):
         return Part("journey", course.note or "keep the booked flights")
     done, change = context.seats.done, context.seats.change
@@ -222,7 +232,7 @@ def _request_part(context: Context, facts: Facts, course: Course) -> Iterator[Pa
         return request
 
     if (context.booking.message or context.seats.unmet) and (unclear := facts.settle(honoured).open):
-        yield Part("request", _WAITING, open=unclear)
+        yield Part("request", WAITING, open=unclear)
 
 
 def _fee_part(context: Context, facts: Facts, course: Course, owed: Owed) -> Iterator[Part]:
@@ -236,14 +246,14 @@ def _fee_part(context: Context, facts: Facts, course: Course, owed: Owed) -> Ite
 
     was_sent = context.seats.done and course == course_held(context) and course.action == "rebook"
     if was_sent and course.fee is not None and (settled := facts.reconsider(stands)) and settled.open:
-        yield Part("fee", _WAITING, open=settled.open)
+        yield Part("fee", WAITING, open=settled.open)
 
 
 def _payment_part(
     name: str, kind: str, context: Context, owed: Settled[Money | None] | Settled[Money], provisional: bool
 ) -> Part:
     if owed.value is None:
-        return Part(name, _WAITING, open=owed.open)
+        return Part(name, WAITING, open=owed.open)
     passengers = context.booking.passengers
     total = owed.value * passengers
     if not total.amount:

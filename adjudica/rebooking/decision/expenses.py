@@ -7,11 +7,11 @@ from adjudica.core import Action, Money, amount_in, digest, one_of
 from adjudica.engine import Part
 from adjudica.rebooking.decision.care_history import ExpenseRequest
 from adjudica.rebooking.decision.context import Context, Request
+from adjudica.rebooking.decision.records import WAITING
 from adjudica.rebooking.expenses import expenses_in
 from adjudica.rebooking.records import Booking
 from adjudica.rebooking.specialists import REQUEST
 
-_WAITING = "waits for review"
 _USUAL_EXPENSES = 300  # Roughly a passenger's night in euros, pounds or dollars. It only catches slips.
 
 
@@ -38,7 +38,7 @@ def expense_parts(context: Context, facts: Facts) -> Iterator[Part]:
     if is_about_expenses and not is_refunded and _readers_found_a_refund(facts):
         wish = _wish(booking, facts)
         if wish.open:
-            yield Part("refund or expenses", _WAITING, open=wish.open)
+            yield Part("refund or expenses", WAITING, open=wish.open)
 
 
 def _repayment(request: ExpenseRequest, number: int, context: Context, facts: Facts) -> Part:
@@ -49,7 +49,7 @@ def _repayment(request: ExpenseRequest, number: int, context: Context, facts: Fa
     reason += " Give the amount for the whole booking, less what vouchers covered, or 0."
     answer = facts.settle(lambda world: world.ask("expenses", amount_in(*_at_stake(context)), reason))
     if answer.value is None:
-        return Part(name, _WAITING, open=answer.open)
+        return Part(name, WAITING, open=answer.open)
     if not answer.value.amount:
         return Part(name, "nothing is owed")
     return Part(name, f"pay {answer.value}", Action("reimburse", answer.value, {"message": request.message}))

@@ -1,6 +1,6 @@
 """What the law owes a booking, whatever is known of the cause."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import TypeVar
@@ -40,7 +40,7 @@ class Owed:
     """A booking's rights, given the whole journey on offer, and whether the passenger took a refund instead."""
 
     def __init__(self, context: Context, offered: tuple[Flight, ...], *, refunded: bool = False) -> None:
-        self._context, self._offered, self._refunded = context, offered, refunded
+        self._context, self.offered, self._refunded = context, offered, refunded
 
     def compensation(self, world: World) -> Money:
         trip, amounts = self._context.trip, self._under_each_cause(world, payable)
@@ -77,6 +77,15 @@ class Owed:
         facts.settle(lambda world: seen.extend(self._rights(world)))
         return _care_and_basis(tuple(seen))
 
+    def under(self, causes: Iterable[str]) -> list[Entitlements]:
+        """The rights under each of these causes. There may be none, when no flight is to blame."""
+        return [rights for cause in list(causes) or [_ANY_CAUSE] for rights in self._given(cause)]
+
+    def if_to_blame(self) -> Money | None:
+        """The compensation for a cause within the airline's control, if the law settles it."""
+        possible = self._given(_ANY_CAUSE)
+        return payable(possible[0]) if len(possible) == 1 else None
+
     def _under_each_cause(self, world: World, part: Callable[[Entitlements], T]) -> set[T]:
         # Several unread causes make too many combinations to try, even where no cause could matter.
         if len(self._context.trip.culprits) > 1:
@@ -86,13 +95,12 @@ class Owed:
         return set(map(part, self._rights(world)))
 
     def _rights(self, world: World) -> list[Entitlements]:
-        causes = [world.get(cause_role(flight), "cause") for flight in self._context.trip.culprits]
-        return [rights for cause in causes or [_ANY_CAUSE] for rights in self._given(cause)]
+        return self.under([world.get(cause_role(flight), "cause") for flight in self._context.trip.culprits])
 
     def _given(self, cause: str) -> Sequence[Entitlements]:
         """Under each interpretation of the trip."""
         trip, currency, rules = self._context.trip, self._context.booking.fare.currency, self._context.rules
-        possible = _entitlements(trip, self._offered, currency, cause, rules)
+        possible = _entitlements(trip, self.offered, currency, cause, rules)
         if self._refunded and "CA_APPR" in possible[0]:  # Canada has a flat amount for a refund, whatever was on offer.
             flat = _entitlements(trip, (), currency, cause, rules)[0]["CA_APPR"]
             return [replace(rights, regimes={**rights, "CA_APPR": flat}) for rights in possible]

@@ -1,6 +1,6 @@
 """The decision on one booking."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from adjudica.core import Money
@@ -9,6 +9,8 @@ from adjudica.rebooking.decision.course import TicketAction
 from adjudica.rebooking.records import Cabin
 from adjudica.rebooking.rights import Care
 from adjudica.rebooking.seats import Offer
+
+WAITING = "waits for review"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,6 +37,8 @@ class Decision(Proposal):
     care: tuple[Care, ...] = ()
     basis: tuple[str, ...] = ()
     note: str = ""
+    compensation_at_issue: Money | None = field(default=None, compare=False)
+    """While the compensation waits on the cause, what it is if the airline is to blame."""
 
     def to_json(self) -> dict[str, Any]:
         return {

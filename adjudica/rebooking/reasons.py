@@ -1,0 +1,146 @@
+"""Why a booking was decided as it was: the law that applies, and how each amount comes about."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from adjudica.aggregator import Facts
+from adjudica.core import Document, Money
+from adjudica.engine import Part, Reasons
+from adjudica.rebooking.causes import CAUSES
+from adjudica.rebooking.decision import Context, Decision, owed_after
+from adjudica.rebooking.evidence import cause_role
+from adjudica.rebooking.rights import Entitlement, Entitlements, payable
+from adjudica.rebooking.specialists import FARE, POLICY, REQUEST
+from adjudica.rebooking.story import cause_of, flight_names, what_happened
+
+_REGIMES = {"EU261": "EU261", "UK261": "UK261", "CA_APPR": "Canada's APPR", "US_DOT": "US DOT"}
+_WISHES = {
+    "refund": "a refund",
+    "rebook": "another flight",
+    "keep": "to keep the booking",
+    "none": "no change to the booking",
+}
+_FARE_TERMS = {"free": "free of charge", "fee": "for a fee"}
+_OF_A_MESSAGE = ("wish", "travel_date", "flight")
+_OF_A_CHANGE = ("change_before_departure", "change_fee", "change_fee_waived", "fare_difference_waived", "rebook_by")
+_OF_A_REFUND = ("refund_before_departure", "refund_fee")
+
+
+def label(fact: str, choice: str) -> str | None:
+    if fact.endswith("_before_departure"):
+        return _FARE_TERMS.get(choice)
+    return {"cause": CAUSES, "wish": _WISHES}.get(fact, {}).get(choice)
+
+
+def explain(context: Context, facts: Facts, decision: Decision) -> Reasons:
+    owed = owed_after(context, decision.action)
+    causes = [cause_of(flight, facts) for flight in context.trip.culprits]
+    possible = owed.under(CAUSES if None in causes else filter(None, causes))
+    return Reasons(
+        happened=list(what_happened(context, facts, owed.offered)),
+        rules=[*_law(possible), *_terms_of_the_ticket(context, facts, decision)],
+        arithmetic={part.name: list(_steps(part, context, decision, possible)) for part in decision.parts},
+        facts=("cause", *_OF_A_MESSAGE, *{"change": _OF_A_CHANGE, "refund": _OF_A_REFUND}.get(_asks(context), ())),
+        documents=_documents(context, facts),
+    )
+
+
+def _asks(context: Context) -> str:
+    return "change" if context.seats.change and context.trip.intact else context.seats.request.kind
+
+
+def _documents(context: Context, facts: Facts) -> list[Document]:
+    world = facts.certain()
+    roles = [*map(cause_role, context.trip.culprits), REQUEST.name]
+    return [document for role in roles for document in world.documents(role)]
+
+
+def _law(possible: Sequence[Entitlements]) -> Iterator[str]:
+    regimes = dict.fromkeys(name for rights in possible for name in rights)
+    if not regimes:
+        yield "None of the laws on passengers' rights that are known here applies to this journey."
+    for name in regimes:
+        each = [rights[name] for rights in possible if name in rights]
+        cited = [reference for reference in each[0].basis if all(reference in other.basis for other in each)]
+        yield f"{_REGIMES[name]} {_gives(each)}" + (f": {'; '.join(cited)}." if cited else ".")
+    if len(regimes) > 1:
+        yield "Only the first of these that gives compensation is paid."
+
+
+def _gives(possible: Collection[Entitlement]) -> str:
+    amounts = {each.compensation for each in possible}
+    sums = " or ".join(map(str, sorted(amount for amount in amounts if amount and amount.amount)))
+    if not sums:
+        return "leaves the compensation unsettled" if None in amounts else "gives no compensation"
+    return f"gives {sums} a passenger" if len(amounts) == 1 else f"may give {sums} a passenger"
+
+
+def _terms_of_the_ticket(context: Context, facts: Facts, decision: Decision) -> Iterator[str]:
+    if decision.refund_right:
+        yield "The disruption gives the right to a refund."
+    elif _asks(context) != "travel" and context.trip.intact:
+        world = facts.certain()
+        if terms := [each.label for role in (FARE.name, POLICY.name) for each in world.documents(role)]:
+            yield f"The passenger's own request falls under {' and '.join(terms)}."
+
+
+def _steps(part: Part, context: Context, decision: Decision, possible: Sequence[Entitlements]) -> Iterator[str]:
+    """The last one sums the part up."""
+    people, action = context.booking.passengers, part.action
+    if part.name == "compensation":
+        yield from _compensation(context, decision, possible)
+    elif action is None:
+        return
+    elif part.name == "journey":
+        yield from _ticket(context, decision)
+    elif part.name == "reimbursement" and decision.reimbursement:
+        cabins = f"{_cabin(context.booking.cabin)} to {_cabin(decision.cabin)}"
+        yield f"The downgrade from {cabins} earns part of the fare of {context.booking.fare} back."
+        yield f"{_times(people, decision.reimbursement)} for the downgrade."
+    elif action.amount and "airport" in action.details:
+        each = Money(action.amount.amount / action.details["passengers"], action.amount.currency)
+        yield f"The law requires care during the wait at {action.details['airport']}, and the desk sets its value."
+        yield f"{_times(action.details['passengers'], each)} as a voucher."
+    elif action.amount:
+        yield f"A reviewer set {action.amount} for the whole booking's expenses."
+
+
+def _compensation(context: Context, decision: Decision, possible: Sequence[Entitlements]) -> Iterator[str]:
+    people, each = context.booking.passengers, decision.compensation
+    if each is None:
+        if most := decision.compensation_at_issue:
+            yield f"It depends on the cause, and is at most {_times(people, most)}."
+        return
+    if context.seats.carried_on:
+        yield "The next case of this journey has taken over its lateness, so nothing is owed in this one."
+        return
+    is_the_laws = {payable(rights) for rights in possible} == {each}
+    if not is_the_laws and (context.seats.moves or context.seats.landed):
+        yield "The passengers did not travel as first offered, so the law's amount above does not stand by itself."
+    if not each.amount:
+        yield "Nothing is owed."
+        return
+    regime = next((name for name, right in possible[0].items() if right.compensation == each), None)
+    under = f" under {_REGIMES[regime]}" if regime and is_the_laws else ""
+    yield f"{_times(people, each)}{under}."
+
+
+def _ticket(context: Context, decision: Decision) -> Iterator[str]:
+    people, fare, fee, refund = context.booking.passengers, context.booking.fare, decision.fee, decision.refund
+    if refund:
+        if fee and fee.amount:
+            yield f"The fare of {fare} less the fee of {fee} = {refund} a passenger."
+        yield f"{_times(people, refund)}, {'the whole fare' if refund == fare else f'of a fare of {fare} each'}."
+        return
+    journey = f"{flight_names([context.flights[id] for id in decision.flights])} in {_cabin(decision.cabin)}"
+    if fee and fee.amount:
+        yield f"The move to {journey} has a change fee, charged to the passenger: {_times(people, fee)}."
+    else:
+        yield f"The move to {journey} is free of charge."
+
+
+def _times(people: int, each: Money) -> str:
+    return f"{people} × {each} = {each * people}"
+
+
+def _cabin(cabin: str | None) -> str:
+    return (cabin or "").replace("_", " ")

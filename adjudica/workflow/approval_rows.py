@@ -1,0 +1,65 @@
+"""Approvals with their reasons, as a reviewer goes down the list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from adjudica.ledger import Approval, cases, grounds
+from adjudica.workflow import progress
+from adjudica.workflow.store import Store
+from adjudica.workflow.why import Why, plain_title, stored_line, why_of_each
+
+EXPLAINED = 50
+"""How many rows of a list are explained in full. Each one is decided again for it."""
+
+_CHANGED = "This proposal has just changed. Load the page again."
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ApprovalRow:
+    """Without its `why`, a row's `line` has only what the audit trail says."""
+
+    approval: Approval
+    title: str
+    line: str
+    held: str = ""
+    why: Why | None = None
+
+    @property
+    def action(self) -> str:
+        entry, details = self.approval.entry, self.approval.entry.action.details
+        if self.approval.is_tool_call:
+            return self.approval.summary  # With all of its input, which is what is approved.
+        onto = f" onto {' '.join(details['flights'])}" if entry.action.kind == "rebook" and "flights" in details else ""
+        return progress.capitalised(progress.action_name(entry.action, entry.due).removeprefix("the ")) + onto
+
+
+def rows_of(store: Store, approvals: Sequence[Approval]) -> list[ApprovalRow]:
+    return [*_explained(store, approvals[:EXPLAINED]), *_outlined(store, approvals[EXPLAINED:])]
+
+
+def _explained(store: Store, approvals: Sequence[Approval]) -> list[ApprovalRow]:
+    stored = cases.by_id(store.ledger, (each.entry.case_id for each in approvals))
+    whys = why_of_each(store, list(stored.values()))
+
+    def row(approval: Approval) -> ApprovalRow:
+        case, part = stored[approval.entry.case_id], approval.entry.part
+        why = whys[case.id]
+        if all(each.entry != approval.id for each in case.actions):
+            return ApprovalRow(approval=approval, title=why.title, line=_CHANGED)
+        held = progress.why_held(case, part)
+        return ApprovalRow(approval=approval, title=why.title, line=why.lines.get(part, ""), held=held, why=why)
+
+    return list(map(row, approvals))
+
+
+def _outlined(store: Store, approvals: Sequence[Approval]) -> list[ApprovalRow]:
+    outlines = grounds.outlines(store.ledger, (each.id for each in approvals))
+
+    def row(approval: Approval) -> ApprovalRow:
+        if (outline := outlines.get(approval.id)) is None:
+            return ApprovalRow(approval=approval, title=approval.case, line=_CHANGED)
+        entry, title = approval.entry, plain_title(approval.case, outline.reference, approval.system)
+        line = " ".join([stored_line(outline.outcome, entry.action), *progress.less_paid(entry)]).strip()
+        return ApprovalRow(approval=approval, title=title, line=line)
+
+    return list(map(row, approvals))
