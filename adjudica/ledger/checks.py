@@ -13,6 +13,7 @@ from adjudica.ledger import answers, labels, samples, schema, trials
 from adjudica.ledger.answers import VALUE, Correction, Sources
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.events import log
+from adjudica.ledger.questions import starts_with
 from adjudica.ledger.samples import SampledFact, token_of
 from adjudica.ledger.statements import insert, matching
 from adjudica.ledger.trials import TrialState
@@ -55,7 +56,7 @@ def count_waiting(ledger: Ledger) -> dict[str, int]:
 
 
 def starting(ledger: Ledger, start: str, *, limit: int) -> list[Drawn]:
-    query = labels.CHECKED.where(_checks.c.sample.startswith(start, autoescape=True)).limit(limit)
+    query = labels.CHECKED.where(starts_with(_checks.c.sample, start)).order_by(None).limit(limit)
     with ledger.read() as connection:
         return list(map(_drawn, connection.execute(query)))
 

@@ -36,6 +36,8 @@ class Question:
     cases: int
     people: int
     first_case: str
+    reference: str = ""
+    """What people call one of its cases, such as a booking's reference."""
     deadline: datetime | None
     money: tuple[Money, ...] = ()
     """What its cases are about, one total for each currency."""
@@ -52,6 +54,7 @@ class AskedQuestion:
     """A question as it was last put, whether or not it is still open."""
 
     id: str
+    domain: str
     fact: str
     subject: str
     reason: str
@@ -71,7 +74,7 @@ def find(ledger: Ledger, id: str) -> Question | None:
 
 
 def as_asked(ledger: Ledger, id: str) -> AskedQuestion | None:
-    query = sa.select(*_questions.c["id", "fact", "subject", "reason", "choices"]).filter_by(id=id)
+    query = sa.select(*_questions.c["id", "domain", "fact", "subject", "reason", "choices"]).filter_by(id=id)
     with ledger.read() as connection:
         row = connection.execute(query).first()
     return AskedQuestion(*row) if row else None
@@ -83,9 +86,15 @@ def reasons(ledger: Ledger, ids: Iterable[str]) -> dict[str, str]:
 
 
 def ids_starting(ledger: Ledger, start: str, *, limit: int) -> list[str]:
-    query = sa.select(_questions.c.id).where(_questions.c.id.startswith(start, autoescape=True))
+    query = sa.select(_questions.c.id).where(starts_with(_questions.c.id, start))
     with ledger.read() as connection:
         return list(connection.scalars(query.limit(limit)))
+
+
+def starts_with(id: sa.Column[str], start: str) -> sa.ColumnElement[bool]:
+    """For hexadecimal ids. The range lets the index be used, where LIKE alone would read every id."""
+    start = start.lower()
+    return id.between(start, f"{start}z") & id.startswith(start, autoescape=True)
 
 
 def queued(
@@ -115,6 +124,13 @@ def waiting_cases(ledger: Ledger, *asked: str) -> list[str]:
         return list(dict.fromkeys(row.id for row in waiting_on(connection, asked)))
 
 
+def waited_on_by(ledger: Ledger, case_ids: Iterable[str], *, limit: int) -> list[Question]:
+    """Some of the open questions of these cases, the most urgent first."""
+    with ledger.read() as connection:
+        asked = sorted(queue.asked_by(connection, case_ids))[:limit]
+    return _open(ledger, _waits.c.question.in_(asked))
+
+
 def version_token(ledger: Ledger, *asked: str) -> str:
     """Names the cases that wait on these questions, at their present decisions."""
     with ledger.read() as connection:
@@ -134,7 +150,8 @@ def _open(ledger: Ledger, *where: Any, limit: int | None = None, offset: int = 0
     overdue = (_questions.c.expires_at <= ledger.now()).label("overdue")
     people, deadline = sa.func.sum(_cases.c.people).label("people"), sa.func.min(_cases.c.deadline).label("deadline")
     cases, first = sa.func.count().label("cases"), sa.func.min(_cases.c.name).label("first_case")
-    query = queue.unanswered(*_questions.c, overdue, people, deadline, cases, first).where(*where)
+    reference = sa.func.min(_cases.c.reference).label("reference")
+    query = queue.unanswered(*_questions.c, overdue, people, deadline, cases, first, reference).where(*where)
     order = queue.urgency(overdue, deadline, people, queue.AMOUNT, _questions.c.id)
     query = query.group_by(_questions.c.id).order_by(*order)
     with ledger.read() as connection:

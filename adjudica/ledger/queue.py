@@ -48,12 +48,13 @@ class LikeSet:
 class QueueFilter:
     """Some of the open questions.
 
-    `like` names a question: these offer the same choices on the same fact. `mentioning` is text in the reason.
+    `like` names a question: these offer the same choices on the same fact. `mentioning` has the ways to spell a
+    search: one is in the question's reason, or is the reference of one of its cases.
     """
 
     domain: str = ""
     like: str = ""
-    mentioning: str = ""
+    mentioning: Sequence[str] = ()
     among: Sequence[str] | None = None
     apart_from: Sequence[LikeSet] = ()
 
@@ -145,9 +146,15 @@ def _where(chosen: QueueFilter) -> Iterator[Any]:
         likeness = sa.select(_LIKENESS).where(_questions.c.id == chosen.like, _MAY_SHARE_AN_ANSWER)
         yield _queue.c.likeness == likeness.scalar_subquery()
     if chosen.mentioning:
-        contains = _questions.c.reason.icontains(chosen.mentioning, autoescape=True)
-        yield sa.exists().where(_questions.c.id == _queue.c.question, contains)
+        yield _mentions(chosen.mentioning)
     if chosen.among is not None:
         yield _queue.c.question.in_(chosen.among)
     if examples := [each.id for each in chosen.apart_from]:
         yield _queue.c.likeness.not_in(sa.select(_LIKENESS).where(_questions.c.id.in_(examples)))
+
+
+def _mentions(spellings: Sequence[str]) -> sa.ColumnElement[bool]:
+    in_reason = sa.or_(*(_questions.c.reason.icontains(each, autoescape=True) for each in spellings))
+    references = {cased for each in spellings for cased in (each, each.upper(), each.lower())}
+    of_cases = waiting(_waits.c.question).where(_cases.c.reference.in_(references)).correlate(None)
+    return sa.exists().where(_questions.c.id == _queue.c.question, in_reason) | _queue.c.question.in_(of_cases)

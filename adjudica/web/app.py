@@ -17,6 +17,7 @@ from starlette.staticfiles import StaticFiles
 from adjudica.engine import AnyDomain
 from adjudica.engine.loading import by_name
 from adjudica.web import (
+    answering,
     api,
     approvals,
     case,
@@ -26,6 +27,7 @@ from adjudica.web import (
     dashboard,
     errors,
     operations,
+    question_sets,
     questions,
     signin,
     spot_checks,
@@ -80,6 +82,8 @@ def create_app(
         signin,
         dashboard,
         questions,
+        answering,
+        question_sets,
         approvals,
         corrections,
         spot_checks,

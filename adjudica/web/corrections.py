@@ -6,8 +6,9 @@ from urllib.parse import quote
 from fastapi import Form, HTTPException, Request, Response
 
 from adjudica.core import InputError
-from adjudica.ledger import answers
+from adjudica.ledger import answers, cases
 from adjudica.web.access import CurrentDesk, Reviewer
+from adjudica.web.offered import labeller, menu_of
 from adjudica.web.pages import count, redirect, render
 from adjudica.web.queue import Back
 from adjudica.web.routing import page_router
@@ -17,6 +18,8 @@ from adjudica.workflow.sheets import settled_worksheet
 
 router = page_router()
 
+_NO_REASON = "Nothing was done: a correction needs a reason, for the record."
+
 Text = Annotated[str, Form(max_length=500)]
 Reason = Annotated[str, Form(max_length=2000)]
 
@@ -24,9 +27,11 @@ Reason = Annotated[str, Form(max_length=2000)]
 @router.get("/review/corrections")
 def correctable(request: Request, desk: CurrentDesk, case: str) -> Response:
     try:
-        return render(request, "correctable.html", entries=desk.corrections.of(case), case=case)
+        [stored, *_], entries = cases.find(desk.ledger, case), desk.corrections.of(case)
     except InputError as error:
         raise HTTPException(404, "The ledger has no such case.") from error
+    label = labeller(desk, stored.domain)
+    return render(request, "correctable.html", entries=entries, case=case, reference=stored.reference, label=label)
 
 
 @router.get("/review/corrections/{id}")
@@ -77,6 +82,14 @@ def correct(
     confirmed: Text = "",
 ) -> Response:
     answer, corrections = answer.strip(), desk.corrections
+
+    def again(**trouble: str) -> Response:
+        return _form(request, desk, id, case, answer=answer, reason=reason, **trouble)
+
+    if verb == "change" and not answer:
+        return again(answer_fault="Nothing was done: give the right answer.")
+    if not reason.strip():
+        return again(reason_fault=_NO_REASON)
     try:
         if verb == "change":
             ruling = corrections.change(
@@ -85,12 +98,12 @@ def correct(
         else:
             ruling = corrections.withdraw(id, case=case, reviewer=user.name, reason=reason, seen=seen)
     except NeedsConfirmation as error:
-        return _form(request, desk, id, case, answer=answer, reason=reason, doubt=error.problem)
+        return again(doubt=error.problem)
     except InputError as error:
-        return _form(request, desk, id, case, answer=answer, reason=reason, fault=str(error))
+        return again(answer_fault=str(error))
     if ruling.fault:
-        return _form(request, desk, id, case, answer=answer, reason=reason, fault=f"Nothing was done: {ruling.fault}.")
-    return _corrected(request, desk, ruling, case, f"Corrected to “{answer}”" if verb == "change" else "Opened again")
+        return again(fault=f"Nothing was done: {ruling.fault}.")
+    return _corrected(request, desk, ruling, case, "Corrected" if verb == "change" else "Opened again")
 
 
 @router.post("/review/rejections/{entry}/undo")
@@ -102,6 +115,8 @@ def undo_rejection(
     reason: Reason = "",
     back: Back = "/review/approvals",
 ) -> Response:
+    if not reason.strip():
+        return redirect(request, back, _NO_REASON, "warn")
     ruling = desk.corrections.undo_rejection(entry, reviewer=user.name, reason=reason)
     if ruling.fault:
         return redirect(request, back, f"Nothing was done: {ruling.fault}.", "warn")
@@ -122,10 +137,19 @@ def _corrected(request: Request, desk: Desk, ruling: Ruling, case: str, notice: 
 
 def _form(request: Request, desk: Desk, id: str, case: str, edit: Edit | None = None, /, **entered: str) -> Response:
     reach = desk.corrections.reach(id, case=case)
+    stored = cases.by_id(desk.ledger, [reach.case_key])[reach.case_key]
     if worksheet := settled_worksheet(desk, reach):
-        context = {"question": None, "case": case, "case_key": reach.case_key, "note": entered.get("reason", "")}
-        return editor(request, desk, worksheet, edit, entered.get("fault", ""), **context)
-    blank = dict.fromkeys(("answer", "reason", "doubt", "fault"), "")
+        context = {"question": None, "case": case, "note": entered.get("reason", "")}
+        return editor(request, desk, worksheet, edit, entered.get("fault", ""), example=stored, **context)
+    blank = dict.fromkeys(("answer", "reason", "doubt", "fault", "answer_fault", "reason_fault"), "")
     return render(
-        request, "correction.html", status_code=422 if entered else 200, reach=reach, case=case, **blank | entered
+        request,
+        "correction.html",
+        status_code=422 if entered else 200,
+        reach=reach,
+        case=case,
+        reference=stored.reference,
+        label=labeller(desk, stored.domain),
+        menu=menu_of(reach.fact),
+        **blank | entered,
     )

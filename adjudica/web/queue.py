@@ -11,6 +11,10 @@ from adjudica.workflow import Desk
 COUNTED = 10_000
 """How many actions a page counts before it says that there are more."""
 
+CHANGED = "Nothing was done: someone has answered, or the cases have changed since the page was shown."
+
+Given = Annotated[str, Form(max_length=500)]
+Seen = Annotated[str, Form()]
 Note = Annotated[str, Form(max_length=2000)]
 Back = Annotated[str, Form(pattern=r"^/(review|cases|operations)[!-~]*$")]
 """The page that a form came from, which is never another site."""

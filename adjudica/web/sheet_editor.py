@@ -8,12 +8,15 @@ from typing import Annotated, Any, NamedTuple
 from fastapi import Depends, Request, Response
 
 from adjudica.core import NOT_STATED, PAGE_BREAK, digest, to_text
+from adjudica.ledger import StoredCase, cases
 from adjudica.web import excerpts
+from adjudica.web.offered import OWN_WORDS, labeller
 from adjudica.web.pages import render
 from adjudica.web.templating import templates
 from adjudica.workflow import Desk
 from adjudica.workflow.sheet_text import briefly, readable, terms_in
 from adjudica.workflow.sheets import TermGroup, Worksheet
+from adjudica.workflow.why import why_of
 
 templates.filters.update(terms=terms_in, readable=readable, briefly=briefly)
 
@@ -67,9 +70,20 @@ def signed_answer(worksheet: Worksheet, edit: Edit) -> str:
 
 
 def editor(
-    request: Request, desk: Desk, worksheet: Worksheet, edit: Edit | None = None, refusal: str = "", **context: Any
+    request: Request,
+    desk: Desk,
+    worksheet: Worksheet,
+    edit: Edit | None = None,
+    refusal: str = "",
+    *,
+    example: StoredCase | None = None,
+    **context: Any,
 ) -> Response:
-    """With an `edit`, it keeps what was typed, and shows either its faults or what it would do."""
+    """With an `edit`, it keeps what was typed, and shows either its faults or what it would do.
+
+    `example` is the case that the page leads to. By default it is the worksheet's first.
+    """
+    example = example or cases.by_id(desk.ledger, worksheet.cases[:1])[worksheet.cases[0]]
     suggested = worksheet.fact.suggested
     if edit:
         typed, checked = edit.typed, _check(worksheet, edit.typed)
@@ -84,6 +98,9 @@ def editor(
         "sheet.html",
         status_code=422 if refusal or checked.faults or checked.fault else 200,
         worksheet=worksheet,
+        example=example,
+        reasons=why_of(desk.store, example),
+        in_words=labeller(desk, example.domain),
         typed=typed,
         is_edited=edit is not None,
         checked=checked,
@@ -119,7 +136,7 @@ def _check(worksheet: Worksheet, typed: dict[str, str]) -> CheckedTerms:
 
 def _menu(worksheet: Worksheet, part: TermGroup) -> list[str]:
     """The values to pick from. It is empty if the term is typed, as one is that also takes a person's own words."""
-    takes_words = not worksheet.fault_in(part.terms[0].name, "in other words")
+    takes_words = not worksheet.fault_in(part.terms[0].name, OWN_WORDS)
     return [] if takes_words else [to_text(choice) for choice in part.fact.type.choices]
 
 

@@ -1,17 +1,19 @@
 """Spot checks, a text at a time. Until it is answered, the page shows nothing of what was read, nor of the case."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
 from fastapi import Form, HTTPException, Request, Response
 
 from adjudica.core import NOT_STATED, InputError
-from adjudica.ledger import checks
+from adjudica.ledger import cases, checks
 from adjudica.web.access import CurrentDesk, Reviewer
+from adjudica.web.offered import OWN_WORDS, labeller, options
 from adjudica.web.pages import count, redirect, render
 from adjudica.web.queue import overview
 from adjudica.web.routing import page_router
+from adjudica.web.trust import LATEST_TEXTS
 from adjudica.workflow import Checked, Desk, TextToCheck
 from adjudica.workflow.spot_checks import MOST_AT_ONCE, UNCLEAR
 
@@ -49,7 +51,13 @@ def answer(
         return _page(request, desk, task, status_code=422, refusal=refusal, text=text, typed=typed, faults=faults)
     results = [desk.spot_checks.answer(id, given, reviewer=user.name) for id, given in typed.items()]
     # No redirect: the report may quote the text, and is too long for a cookie.
-    return _page(request, desk, task, report=_report(desk, text, typed, results))
+    return _page(
+        request,
+        desk,
+        task,
+        report=_report(desk, text, typed, results),
+        succeeded=not any(each.fault for each in results),
+    )
 
 
 @router.post(f"{_PATH}/draw")
@@ -93,10 +101,27 @@ def _report(desk: Desk, text: TextToCheck, typed: Mapping[str, str], results: Se
     samples = {id: each.sample for id in typed for each in checks.starting(desk.ledger, id, limit=1)}
     tested = {id for sample in samples.values() for id in (sample.pattern, sample.panel)}
     return {
+        "label": _labeller(desk, text),
         "rows": [(facts[each.id], typed[each.id], each, samples.get(each.id)) for each in results],
-        "patterns": [each for each in desk.trust.patterns(task=text.task) if each.id in tested],
+        "patterns": [each for each in desk.trust.patterns(task=text.task, latest=LATEST_TEXTS) if each.id in tested],
         "gained": {id for each in results for id in each.gained},
         "lost": {id for each in results for id in each.lost},
+    }
+
+
+def _labeller(desk: Desk, text: TextToCheck) -> Callable[[str, str], str]:
+    [drawn] = checks.starting(desk.ledger, text.checks[0].id, limit=1)
+    [domain] = cases.domains_of(desk.ledger, [drawn.sample.case_id]).values()
+    return labeller(desk, domain)
+
+
+def _menus(desk: Desk, text: TextToCheck) -> dict[str, list[tuple[str, str]]]:
+    """For each check whose answer is picked from a list: all its choices, whatever was read."""
+    label = _labeller(desk, text)
+    return {
+        each.id: options(label, each.fact, list(dict.fromkeys((*each.choices, NOT_STATED, UNCLEAR))))
+        for each in text.checks
+        if each.choices and _fault(desk, each.id, OWN_WORDS)
     }
 
 
@@ -104,13 +129,14 @@ def _page(request: Request, desk: Desk, task: str, *, text: TextToCheck | None =
     heading = overview(desk, "")
     heading["domains"] = ()  # Checks are narrowed by task.
     blank: dict[str, Any] = {"typed": {}, "faults": {}, "refusal": "", "report": None, "to_draw": 20}
+    text = text or next(iter(_waiting(desk, task)), None)
     return render(
         request,
         "spot_checks.html",
-        text=text or next(iter(_waiting(desk, task)), None),
+        text=text,
+        menus=_menus(desk, text) if text else {},
         task=task,
         query=_query(task),
-        no_value=(NOT_STATED, UNCLEAR),
         most=MOST_AT_ONCE,
         **heading,
         **blank | entered,

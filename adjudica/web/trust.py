@@ -14,6 +14,10 @@ from adjudica.workflow import Desk, PatternTrust
 
 router = page_router()
 
+LATEST_TEXTS = 500
+"""Pages count a pattern's questions among so many of its texts, and so stay quick on any ledger."""
+_LATEST_LABELS = 500
+
 
 @router.get("/trust")
 def trust(request: Request, desk: CurrentDesk) -> Response:
@@ -58,13 +62,15 @@ def _group(pattern: PatternTrust) -> str:
 
 def _page(request: Request, desk: Desk, **entered: Any) -> Response:
     blank: dict[str, Any] = {"refusal": "", "revoking": "", "reason": ""}
-    patterns = desk.trust.patterns()
+    patterns = desk.trust.patterns(latest=LATEST_TEXTS)
     return render(
         request,
         "trust.html",
         patterns=patterns,
         groups=map_reduce(patterns, _group),
-        readers=desk.trust.readers(),
+        readers=desk.trust.readers(latest=_LATEST_LABELS),
+        latest_texts=LATEST_TEXTS,
+        latest_labels=_LATEST_LABELS,
         waiting=sum(desk.spot_checks.count().values()),
         chart_of=chart_of,
         **blank | entered,

@@ -1,9 +1,9 @@
 """What a set of decided cases comes to, summed up."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from adjudica.core import Money, totals
 from adjudica.engine.runs import Case
@@ -11,13 +11,17 @@ from adjudica.engine.runs import Case
 
 @dataclass(frozen=True, slots=True)
 class Consequence:
-    """One kind of part, over all the cases. `state` is its action's, or `open`, or empty if it asks for nothing."""
+    """One kind of part, over all the cases. `state` is its action's, or `open`, or empty if it asks for nothing.
+
+    The `money` of a `charge` is taken, as a change fee is, and not paid out.
+    """
 
     part: str
     what: str
     state: str
     cases: int
     money: tuple[Money, ...]
+    charge: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,26 +31,47 @@ class Effect:
     consequences: tuple[Consequence, ...]
 
 
+class _Kind(NamedTuple):
+    part: str
+    what: str
+    state: str
+    charge: bool = False
+
+
 def effect_on(cases: Sequence[Case[Any]]) -> Effect:
-    amounts: defaultdict[tuple[str, str, str], list[Money | None]] = defaultdict(list)
-    summaries: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
+    amounts: defaultdict[_Kind, list[Money | None]] = defaultdict(list)
+    summaries: defaultdict[_Kind, set[str]] = defaultdict(set)
     for case in cases:
         actions = {row.part: row for row in case.actions}
         for part in case.proposal.parts:
             row = actions.get(part.name)
             if part.open:
-                kind = part.name, f"waits on {', '.join(sorted({fact.fact for fact in part.open}))}", "open"
+                kind = _Kind(part.name, f"waits on {', '.join(sorted({fact.fact for fact in part.open}))}", "open")
+            elif row:
+                kind = _Kind(part.name, row.action.kind, row.state, charge=bool(row.due and not row.action.payment))
             else:
-                kind = (part.name, row.action.kind, row.state) if row else (part.name, part.summary, "")
+                kind = _Kind(part.name, part.summary, "")
             amounts[kind].append(row.due if row else None)
-            summaries[kind].add(part.summary if row else kind[1])
+            summaries[kind].add(part.summary if row else kind.what)
 
-    def consequence(kind: tuple[str, str, str]) -> Consequence:
-        part, what, state = kind
-        money = totals(amounts[kind])
+    def consequence(kind: _Kind) -> Consequence:
+        what, money = kind.what, totals(amounts[kind])
         if len(summaries[kind]) == 1 and not money:  # Such as the one flight that all of them take.
             (what,) = summaries[kind]
-        return Consequence(part, what, state, len(amounts[kind]), money)
+        return Consequence(kind.part, what, kind.state, len(amounts[kind]), money, kind.charge)
 
     settled = sum(case.proposal.status == "decided" for case in cases)
     return Effect(len(cases), settled, tuple(map(consequence, amounts)))
+
+
+def range_paid(effects: Collection[Effect]) -> list[tuple[Money, Money]]:
+    """The least and the most that these rival answers pay, in each currency. What all of them pay is not at stake."""
+    payouts = [{each for each in effect.consequences if not each.charge} for effect in effects]
+    certain = set.intersection(*payouts) if payouts else set()
+    sums = [totals(money for each in payout - certain for money in each.money) for payout in payouts]
+    ranges = []
+    for currency in sorted({money.currency for each in sums for money in each if money.amount}):
+        nothing = Money.of(0, currency)
+        paid = [next((money for money in each if money.currency == currency), nothing) for each in sums]
+        ranges.append((min(paid), max(paid)))
+    return ranges

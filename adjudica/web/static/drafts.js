@@ -4,7 +4,7 @@
 // Hidden fields that differ between two showings of one form. Every other hidden field says what the form is about.
 const PASSING = new Set(["csrf", "once", "back", "seen", "shown", "previewed", "text", "entries", "ticked", "answer"]);
 // "I have checked this figure" is said afresh each time.
-const KEPT = "textarea, select, input:not([type=hidden], [type=password], [type=file], [name=confirmed])";
+const KEPT = "textarea, select, input:not([type=hidden], [type=password], [type=file], [type=search], [name=confirmed])";
 
 const { user, outcome, posted } = document.body.dataset;
 const forms = [...document.querySelectorAll("main form[method=post]")];

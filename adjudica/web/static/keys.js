@@ -28,7 +28,7 @@ function act(key) {
 document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
   // Enter on a choice or in the note would press the form's first button, which only previews the typed answer.
-  const answer = event.target.matches("[type=radio], [name=note]") && event.target.form?.querySelector("[name=typed]") && event.target.form.querySelector(".primary");
+  const answer = event.target.matches("[type=radio], [name=note]") && event.target.form?.querySelector("[name=typed], [type=search]") && event.target.form.querySelector(".primary");
   if (answer && event.key === "Enter") {
     event.preventDefault();
     answer.click();

@@ -1,0 +1,129 @@
+"""The page of one question: why it is asked and what each answer would do or, once answered, what follows."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi import HTTPException, Request, Response
+
+from adjudica.core import InputError
+from adjudica.ledger import Question, answers, cases, questions, queue
+from adjudica.ledger.questions import AskedQuestion
+from adjudica.ledger.queue import QueueFilter
+from adjudica.web.offered import labeller, menu_of, number_keys
+from adjudica.web.pages import render
+from adjudica.web.places import Place
+from adjudica.web.queue import commit_banner
+from adjudica.web.sheet_editor import editor
+from adjudica.web.templating import money
+from adjudica.workflow import Desk
+from adjudica.workflow.account import account_of
+from adjudica.workflow.effects import Effect, range_paid
+from adjudica.workflow.sheets import open_worksheet
+from adjudica.workflow.why import why_of
+
+_CASES_LINKED = 50
+_CASES_LISTED = 200
+_FOLLOW_UPS = 10
+_DECISIONS_AT_ONCE = 1_000  # Cases times choices. Above it, each choice is previewed when it is picked.
+
+
+@dataclass(frozen=True, slots=True)
+class Entered:
+    """What the reviewer gave, to be shown again. A `refusal` says why nothing was done with it."""
+
+    answer: str = ""
+    note: str = ""
+    refusal: str = ""
+
+
+def question_page(request: Request, desk: Desk, id: str, place: Place, entered: Entered) -> Response:
+    seen = desk.review.version_token(id)
+    if (question := questions.find(desk.ledger, id)) is None:
+        return _answered(request, desk, stored(desk, id), place, entered)
+    if question.specialist and (worksheet := open_worksheet(desk, id)):
+        context: dict[str, Any] = {"question": question, "place": place, "note": entered.note}
+        return editor(request, desk, worksheet, refusal=entered.refusal, **context)
+    fact, answer = desk.review.evidence(id), entered.answer.strip()
+    one_by_one = question.cases * len(question.choices) > _DECISIONS_AT_ONCE
+    outcomes, fault = _outcomes(desk, id, [] if one_by_one else question.choices, answer)
+    waiting = sorted(questions.waiting_cases(desk.ledger, id))
+    shown = list(cases.by_id(desk.ledger, waiting[:_CASES_LINKED]).values())
+    suggestions = desk.review.suggestions(id) if question.specialist else []
+    return render(
+        request,
+        "question.html",
+        status_code=422 if fault or entered.refusal else 200,
+        question=question,
+        place=place,
+        seen=seen,
+        label=labeller(desk, question.domain),
+        keys=number_keys(fact),
+        menu=menu_of(fact),
+        at_stake=_at_stake(
+            question, [each for each, given in outcomes.items() if given[0] in question.choices], one_by_one
+        ),
+        suggestions=[each.to_json() for each in suggestions],
+        if_confirmed=desk.review.effect_of_confirming(id) if suggestions and not one_by_one else None,
+        outcomes=outcomes,
+        one_by_one=one_by_one,
+        typed=answer,
+        note=entered.note,
+        fault=fault,
+        refusal=entered.refusal,
+        doubt=desk.review.doubt(id, answer) if answer and not fault else "",
+        cases=shown,
+        account=account_of(desk.store, shown[0]) if shown else None,
+        reasons=why_of(desk.store, shown[0]) if shown else None,
+        alike=queue.count(desk.ledger, QueueFilter(like=id)),
+    )
+
+
+def stored(desk: Desk, id: str) -> AskedQuestion:
+    if question := questions.as_asked(desk.ledger, id):
+        return question
+    raise HTTPException(404, "The ledger has no such question.")
+
+
+def _outcomes(desk: Desk, question: str, choices: list[str], typed: str) -> tuple[dict[Effect, list[str]], str]:
+    """The answers, with those that do the same together, and what is wrong with the typed one."""
+    if not (choices or typed):
+        return {}, ""
+    try:
+        effects, fault = desk.review.effects([question], [*choices, *filter(None, [typed])]), ""
+    except InputError as error:
+        effects, fault = desk.review.effects([question], choices), str(error)
+    outcomes: defaultdict[Effect, list[str]] = defaultdict(list)
+    for answer, effect in effects.items():
+        outcomes[effect].append(answer)
+    return outcomes, fault
+
+
+def _at_stake(question: Question, effects: Collection[Effect], one_by_one: bool) -> str:
+    """What its choices would pay. Where they do not tell, it is the figure that was stored with its cases."""
+    if effects and not one_by_one:
+        ranges = [f"{least.amount:,f} to {most.amount:,f} {most.currency}" for least, most in range_paid(effects)]
+        if ranges or all(each.settled == each.cases for each in effects):
+            return " and ".join(ranges)
+    return money(question.money)
+
+
+def _answered(request: Request, desk: Desk, question: AskedQuestion, place: Place, entered: Entered) -> Response:
+    keys = answers.answered_cases(desk.ledger, question.id)
+    following = questions.queued(desk.ledger, place.chosen, limit=1)
+    return render(
+        request,
+        "answered.html",
+        status_code=409 if entered.refusal or entered.note else 200,
+        question=question,
+        place=place,
+        label=labeller(desk, question.domain),
+        answer=answers.answers_to(desk.ledger, [question.id]).get(question.id),
+        entered=entered,
+        cases=list(cases.by_id(desk.ledger, keys[:_CASES_LISTED]).values()),
+        total=len(keys),
+        follow_ups=questions.waited_on_by(desk.ledger, keys, limit=_FOLLOW_UPS),
+        following=following[0] if following else None,
+        **commit_banner(desk),
+    )
