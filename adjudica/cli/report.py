@@ -34,13 +34,14 @@ def report(
 ) -> None:
     """Write the dashboard to FILE, as HTML that stands alone and holds no document's text."""
     from adjudica.cli import output
-    from adjudica.ledger import Ledger
-    from adjudica.ledger.figures import Filter
+    from adjudica.ledger import Ledger, systems
+    from adjudica.ledger.figures import Filter, as_known
     from adjudica.web.dashboard import write_report
 
-    filter = Filter(since=since and since.date(), until=until and until.date(), **names)
     with closing(Ledger(db, create=False)) as ledger:
-        total = write_report(ledger, file, filter).total
+        names["system"] = systems.name_of(ledger, systems.system_name(names["system"]))
+        filter = Filter(since=since and since.date(), until=until and until.date(), **names)
+        figures = write_report(ledger, file, as_known(ledger, filter))
     if as_json:
-        output.json_lines([{"file": str(file), **total.to_json()}])
-    output.say(f"Wrote {file}, on {output.count(total.cases, 'case')}.", stderr=True)
+        output.json_lines([{"file": str(file), **figures.to_json()}])
+    output.say(f"Wrote {file}, on {output.count(figures.total.cases, 'case')}.", stderr=True)

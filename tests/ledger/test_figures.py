@@ -70,6 +70,9 @@ def assert_equal_to_a_recount(ledger, *filters, lists=False):
     for filter in filters or [Filter()]:
         seen = overview(ledger, filter)
         check(seen.total, filter)
+        if seen.money is not None:
+            sums = {(m.system, m.currency, state): each.amount for m in seen.money for state, each in m.totals.items()}
+            assert sums == recount.money(filter)
         for name, rows in [*seen.by.items(), ("document", seen.escalating)]:
             for value, figures in rows.items():
                 check(figures, replace(filter, **{name: value}))
@@ -90,7 +93,7 @@ def assert_equal_to_a_recount(ledger, *filters, lists=False):
 def test_each_kind_of_trouble_is_counted_where_it_belongs(office):
     office.decide(storm({"ZZ2": 1, "ZZ4": 2, "ZZ6": 4, "ZZ8": 8, "ZZ10": 16, "ZZ16": 32, "ZZ18": 64}))
     names = "conflict", "unresolved", "escalated", "automatic", "unavailable", "recheck_settled", "overridden"
-    assert rates(office, *names) == [(38, 127), (6, 127), (70, 127), (0, 127), (8, 127), (16, 54), (0, 0)]
+    assert rates(office, *names) == [(38, 127), (6, 127), (70, 127), (24, 127), (8, 127), (16, 54), (0, 0)]
     assert rates(office, "unavailable", model="scripted-b") == [(8, 127)]
     assert rates(office, "conflict", "escalated", specialist="fare") == [(0, 127), (0, 127)]
     seen = overview(office.ledger)

@@ -46,6 +46,29 @@ class Recount:
             if export["case"]["id"] in waiting
         ]
 
+    def money(self, filter):
+        """The sum for each system, currency and state."""
+        sums, states = (
+            defaultdict(Decimal),
+            {"ready": "unsent", "approved": "unsent", "awaiting": "awaiting", "rejected": "rejected"},
+        )
+        for export in self._exports:
+            case = export["case"]
+            found = [
+                ("paid" if row["action"]["payment"] else "charged", row["amount"], row["at"])
+                for row in export["operations"]
+                if row["state"] == "done"
+            ]
+            found += [
+                (states[row["state"]], row["due"], case["opened_at"])
+                for row in export["actions"]
+                if case["listed"] and row["state"] in states and row["action"]["payment"]
+            ]
+            for state, money, at in found:
+                if money and _within(filter, at, case):
+                    sums[case["system"], money["currency"], state] += Decimal(money["amount"])
+        return sums
+
     def readings(self, filter):
         """Every reading that was made, once, under the run that first stored it."""
         stored = {}

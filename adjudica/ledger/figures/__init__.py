@@ -5,7 +5,7 @@ from adjudica.ledger.figures.commits import count_frozen, count_outcomes
 from adjudica.ledger.figures.counting import charge, recount, unrecorded
 from adjudica.ledger.figures.listing import ListedCase, Listing, list_cases, search_cases
 from adjudica.ledger.figures.money import MoneyTotals
-from adjudica.ledger.figures.names import as_known
+from adjudica.ledger.figures.names import as_known, known_names
 from adjudica.ledger.figures.queries import Overview, counted_domains, headline, overview
 from adjudica.ledger.figures.reasons import REASONS
 from adjudica.ledger.figures.records import LATENCY_BANDS, MEASURES, Figures, Filter, Measure, Rate, Spending
@@ -31,6 +31,7 @@ __all__ = [
     "count_outcomes",
     "counted_domains",
     "headline",
+    "known_names",
     "list_cases",
     "overview",
     "recount",

@@ -19,11 +19,12 @@ _cases, _standings, _tallies, _traits = schema.cases, schema.standings, schema.t
 
 
 class ListedPart(NamedTuple):
-    """A part of a proposal. `state` is that of its action, or empty without one."""
+    """A part of a proposal. `state` and `amount` are those of its action, if it has one."""
 
     name: str
     summary: str
-    state: str
+    state: str = ""
+    amount: Money | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -106,9 +107,9 @@ def _load(connection: sa.Connection, which: sa.ColumnElement[bool]) -> dict[str,
     )
     rows = connection.execute(query.where(which)).all()
     stored = rows_in(
-        connection, sa.select(*actions.c["case_id", "part", "state"]), actions.c.case_id, (r.id for r in rows)
+        connection, sa.select(*actions.c["case_id", "part", "state", "due"]), actions.c.case_id, (r.id for r in rows)
     )
-    states = {(action.case_id, action.part): action.state for action in stored}
+    states = {(action.case_id, action.part): (action.state, action.due) for action in stored}
     return {
         row.id: ListedCase(
             key=row.id,
@@ -119,7 +120,7 @@ def _load(connection: sa.Connection, which: sa.ColumnElement[bool]) -> dict[str,
             people=row.people,
             money=row.money,
             flags=frozenset(name for name, flag in Flag.__members__.items() if row.flags & flag),
-            parts=tuple(ListedPart(p["name"], p["summary"], states.get((row.id, p["name"]), "")) for p in row.parts),
+            parts=tuple(ListedPart(p["name"], p["summary"], *states.get((row.id, p["name"]), ())) for p in row.parts),
             stopped=row.obstacle is not None,
             waits_on=tuple(dict.fromkeys(fact["fact"] for part in row.parts for fact in part["open"])),
         )

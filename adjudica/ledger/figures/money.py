@@ -51,8 +51,11 @@ class MoneyTotals:
     def sandbox(self) -> bool:
         return self.system == SANDBOX
 
+    def of(self, state: str) -> PaymentSum:
+        return self.totals.get(state, PaymentSum())
+
     def to_json(self) -> dict[str, Any]:
-        totals = {state: self.totals.get(state, PaymentSum()) for state in MONEY_STATES}
+        totals = {state: self.of(state) for state in MONEY_STATES}
         sums = {state: {"amount": f"{each.amount:f}", "currency": self.currency} for state, each in totals.items()}
         counts = {state: each.payments for state, each in totals.items()}
         return {"system": self.system, "sandbox": self.sandbox, **sums, "counts": counts}

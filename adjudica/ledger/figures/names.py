@@ -18,6 +18,11 @@ _DOCUMENTS_NAMED = 10
 _tallies = schema.tallies
 
 
+def known_names(ledger: Ledger) -> dict[str, list[str]]:
+    with counted(ledger) as connection:
+        return {name: choices(connection, name) for name in CHOSEN_NAMES}
+
+
 def choices(connection: sa.Connection, name: str) -> list[str]:
     shape = name if name in Cell._fields else ""
     query = sa.select(_tallies.c[name]).distinct().where(_tallies.c.shape == shape, _tallies.c.cases > 0)

@@ -43,6 +43,7 @@ class Overview:
     `series` has each `step` in which something happened, by its start. `by` has a table for each name that can narrow
     the filter; that of documents holds those with most conflicts. `choices` are the values that the ledger knows.
     `oldest_wait` is for an answer. `money` is None under a specialist, fact, model or document, which have none.
+    `spot_checks` counts those that have been answered, whatever the filter.
     """
 
     filter: Filter
@@ -51,6 +52,7 @@ class Overview:
     oldest_wait: timedelta | None
     oldest_approval: timedelta | None
     unsettled: UnsettledOperations
+    spot_checks: int
     money: Sequence[MoneyTotals] | None
     step: timedelta
     series: Mapping[datetime, Figures]
@@ -112,6 +114,7 @@ def overview(ledger: Ledger, filter: Filter | None = None) -> Overview:
             if total.count("awaiting")
             else None,
             unsettled=reader.unsettled(),
+            spot_checks=connection.execute(sa.select(sa.func.count(schema.checks.c.label))).scalar_one(),
             money=None if any(filter.cell) else money_totals(connection, filter),
             step=step,
             series=series,

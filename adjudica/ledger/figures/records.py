@@ -44,7 +44,7 @@ class Filter:
         if self.against and self.model in ("", self.against):
             raise InputError("`against` needs another model to compare with", fix="Give `model` too")
         if self.hour is not None and not (0 <= self.hour < 24 and self.since and self.since == self.until):
-            raise InputError("an hour is 0 to 23 of a single day", fix="Make `since` and `until` that day")
+            raise InputError("an hour is 0 to 23 of a single day", fix="Give that day as both dates, or drop the hour")
         if self.hour is not None and any(self.cell):
             raise InputError("an hour can be combined only with a domain and a system", fix="Drop the hour")
 

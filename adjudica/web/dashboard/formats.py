@@ -5,6 +5,8 @@ from decimal import Decimal
 from math import inf
 
 from adjudica.ledger.figures import LATENCY_BANDS
+from adjudica.ledger.figures.cells import OWNED_BY
+from adjudica.web.templating import words
 
 NOTHING = "–"
 
@@ -49,3 +51,12 @@ def period(start: datetime, step: timedelta) -> str:
 
 def step_name(step: timedelta) -> str:
     return {0: "hour", 1: "day", 7: "week"}.get(step.days, f"{step.days // 7} weeks")
+
+
+def row_name(value: str, kind: str, *, naming_cases: bool = True) -> str:
+    """A value of the filter, of the `kind` fact, document and so on."""
+    if kind in ("fact", "specialist"):
+        return words(value)
+    if kind == "document" and OWNED_BY in value and not naming_cases:
+        return f"{value.partition(OWNED_BY)[0]}{OWNED_BY}of one case"
+    return value

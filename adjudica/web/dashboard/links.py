@@ -44,5 +44,9 @@ class Links:
     def cases(self, show: str = "cases") -> str:
         return self._address("/cases", self._query, "" if show == "cases" else f"show={show}")
 
+    def queue(self, path: str) -> str:
+        """The review desk's pages can be narrowed only by domain."""
+        return self._address(path, urlencode({"domain": self.values["domain"]}) if self.values["domain"] else "")
+
     def _address(self, path: str, *query: str) -> str:
         return f"{path}?{'&'.join(filter(None, query))}".removesuffix("?") if self.live else ""
