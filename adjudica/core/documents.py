@@ -37,6 +37,11 @@ _PLANTED_INSTRUCTION = re.compile(
 )
 # In these a customer gives instructions, so "ignore the above instructions" may be a change of mind.
 _KINDS_OF_REQUEST = ("message", "conversation")
+_SECOND_THOUGHTS = re.compile(
+    r"\b(?:after all|(?:my|our) minds?|keep (?:my|our)"
+    r"|(?:I|we)(?:'ll|'d| will| would| want| still| no longer| do not| don't))\b",
+    re.IGNORECASE,
+)
 _HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
@@ -51,7 +56,9 @@ def _without_instructions(text: str) -> tuple[str, int]:
 
 
 def _has_retraction(text: str) -> bool:
-    return any(match["retraction"] for match in _PLANTED_INSTRUCTION.finditer(text))
+    """A bare order to a model is no change of mind, and must change nothing."""
+    passages = (match[0] for match in _PLANTED_INSTRUCTION.finditer(text) if match["retraction"])
+    return any(map(_SECOND_THOUGHTS.search, passages))
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import uuid
 from collections.abc import Sequence
 from copy import deepcopy
@@ -13,7 +14,7 @@ from pydantic import TypeAdapter
 from strands.types.session import decode_bytes_values, encode_bytes_values
 
 from adjudica.core import Outcome, Usage
-from adjudica.gate.conversation import Dialogue
+from adjudica.gate.conversation import Dialogue, PastCall, past_call
 from adjudica.gate.inputs import ToolInput, identity
 from adjudica.gate.rules import Guard, Hearing, Judgement, ask
 from adjudica.ledger import Operation, StoredCase, approvals, cases, operations, tool_calls
@@ -39,6 +40,7 @@ _BUSY = "Waiting: another call with the same key is not settled, and nothing has
 _NOT_AGAIN = "This is the result of an earlier, identical call. The tool did not run again, and nothing has changed."
 _DONE = "This call was carried out earlier. Its result is not on record."
 
+_REMARK = re.compile(r"(?:^|_)(?:reason|note|comment|remark|memo|explanation|justification)s?$", re.IGNORECASE)
 _ATTEMPTS = 10
 _DOMAIN = ToolCalls()
 _SETTING = setting_of(_DOMAIN)
@@ -61,6 +63,21 @@ def record_result(desk: Desk, operation: Operation, reply: Reply) -> None:
     outcome = Outcome("done", TOOL_FAILED if reply["status"] == "error" else f"the tool reported {reply['status']}")
     text = json.dumps(encode_bytes_values(reply), default=str)
     operations.record_outcomes(desk.ledger, [(operation, outcome)], results={operation.key: text})
+
+
+def calls_that_ran(desk: Desk, conversation: str) -> list[PastCall]:
+    """Oldest first, without any that was erased."""
+    stored = tool_calls.in_conversation(desk.ledger, conversation)
+    return [
+        past_call(case.record["tool"], case.record["input"], _result(desk, operation) | {"toolUseId": ""})
+        for case in stored
+        if case.record and (operation := _operation(case)) and operation.state == "done"
+    ]
+
+
+def _result(desk: Desk, operation: Operation) -> Reply:
+    result = tool_calls.result_of(desk.ledger, operation)
+    return dict(decode_bytes_values(json.loads(result))) if result else text_reply(_DONE, "success")
 
 
 class Admission:
@@ -136,18 +153,23 @@ class Admission:
     def _from_the_record(self, same: Sequence[StoredCase]) -> Reply | None:
         by_state = {state_of(case): case for case in same}
         if "done" in by_state and (operation := _operation(by_state["done"])):
-            result = tool_calls.result_of(self._desk.ledger, operation)
-            reply = dict(decode_bytes_values(json.loads(result))) if result else text_reply(_DONE, "success")
+            reply = _result(self._desk, operation)
             return reply | {"content": [*reply["content"], {"text": _NOT_AGAIN}]} if self._is_overtaken() else reply
         replies = {"unknown": UNKNOWN, "rejected": _REJECTED, "awaiting": WAITING}
         return next((text_reply(text) for state, text in replies.items() if state in by_state), None)
 
     def _is_overtaken(self) -> bool:
         """Whether the tool was last used with other values, which the model may think this call has undone."""
-        inputs = [call.input for call in self._dialogue.calls if call.tool == self._tool and call.ok]
-        pairs = ((value, self._input.get(name, value)) for last in inputs[-1:] for name, value in last.items())
-        # An earlier input is as the model wrote it, so "50" may be this call's 50.
-        return any(then != now for then, now in pairs if isinstance(then, str) == isinstance(now, str))
+        return any(last.differences(self._input) for last in self._earlier[-1:])
+
+    def _is_reworded(self) -> bool:
+        """Whether a call that has run differs from this one in nothing but its remarks."""
+        remarks = {name for name in self._input if _REMARK.search(name)}
+        return bool(remarks) and any(call.differences(self._input) <= remarks for call in self._earlier)
+
+    @property
+    def _earlier(self) -> list[PastCall]:
+        return [call for call in self._dialogue.calls if call.tool == self._tool and call.ok]
 
     def _look_up(self, case: StoredCase) -> bool:
         """Whether the tool's look-up has settled the case's operation."""
@@ -186,6 +208,8 @@ class Admission:
             how = "its key was used with another input in" if self._guard.key else "it may be a retry of"
             clashes = (f"{how} {rival.name}, which is {state_of(rival)}" for rival in rivals)
             judgement = ask("; ".join(filter(None, (judgement.reason, *clashes))))
+        elif judgement.verdict == "allow" and self._guard.key is None and self._is_reworded():
+            judgement = ask("a call that differs only in its wording has run")
         needs_a_person = judgement.verdict == "ask" or approved or self._desk.policy.approve_all
         keep = needs_a_person or self._hearing.examinations
         record = CallRecord(

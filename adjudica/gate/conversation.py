@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import Any, Literal
 
 from strands.types.content import Message
@@ -40,6 +41,11 @@ class PastCall:
         except ValueError:
             return None
 
+    def differences(self, values: Mapping[str, Any]) -> set[str]:
+        """The parameters that it gave other values. Its input is as the model wrote it, so "50" may be their 50."""
+        pairs = {name: (then, values.get(name, then)) for name, then in self.input.items()}
+        return {name for name, (then, now) in pairs.items() if not _may_be_equal(then, now)}
+
 
 @dataclass(frozen=True, slots=True)
 class Dialogue:
@@ -56,6 +62,24 @@ class Dialogue:
         known = {digest(call.id, call.tool, call.input) for call in self.calls}
         missing = (call for call in finished if digest(call.id, call.tool, call.input) not in known)
         return Dialogue(self.turns, (*self.calls, *missing))
+
+    def after(self, stored: Sequence[PastCall]) -> "Dialogue":
+        """With those of the ledger's calls that the agent has forgotten. They have no ids to go by."""
+
+        def is_remembered(old: PastCall) -> bool:
+            alike = (call for call in self.calls if (call.tool, call.ok) == (old.tool, old.ok))
+            return any(call.result.startswith(old.result) and not call.differences(old.input) for call in alike)
+
+        return Dialogue(self.turns, (*filterfalse(is_remembered, stored), *self.calls))
+
+
+def _may_be_equal(then: Any, now: Any) -> bool:
+    if isinstance(then, str) == isinstance(now, str):
+        return bool(then == now)
+    try:
+        return float(then) == float(now)
+    except (TypeError, ValueError):
+        return True
 
 
 def dialogue_of(messages: Sequence[Message]) -> Dialogue:

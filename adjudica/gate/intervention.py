@@ -5,7 +5,7 @@ import logging
 import uuid
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from copy import deepcopy
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, cast
 
 from strands import Agent
@@ -15,7 +15,16 @@ from strands.types._events import ToolInterruptEvent, ToolResultEvent
 from strands.types.tools import AgentTool, ToolGenerator, ToolResult, ToolSpec, ToolUse
 
 from adjudica.core import InputError
-from adjudica.gate.admission import DIALOGUE, UNKNOWN, Admission, Reply, record_result, state_of, text_reply
+from adjudica.gate.admission import (
+    DIALOGUE,
+    UNKNOWN,
+    Admission,
+    Reply,
+    calls_that_ran,
+    record_result,
+    state_of,
+    text_reply,
+)
 from adjudica.gate.conversation import PastCall, dialogue_of, past_call
 from adjudica.gate.inputs import ToolInput, tool_input
 from adjudica.gate.rules import Guard, Rule
@@ -118,6 +127,11 @@ class ToolGate(InterventionHandler):
             self._finished.append(past_call(tool.tool_name, use["input"], result))
         yield ToolResultEvent(result)  # Strands reads no further, so the turn must be over.
 
+    @cached_property
+    def _ran_before(self) -> list[PastCall]:
+        """So that a limit on a conversation's calls holds across a restart."""
+        return calls_that_ran(self.desk, self.conversation)
+
     def _admit(self, agent: Any, tool: AgentTool, use: ToolUse, stored: StoredCase | None) -> Operation | Reply:
         try:
             input = ToolInput(use["input"], "") if stored else tool_input(tool, use["input"])
@@ -126,6 +140,7 @@ class ToolGate(InterventionHandler):
         messages = list(agent.messages) if agent else []
         kept = stored.record["conversation"] if stored and not messages else None
         dialogue = (DIALOGUE.validate_python(kept) if kept else dialogue_of(messages)).including(self._finished)
+        dialogue = dialogue.after(self._ran_before)
         guard = self._guards[tool.tool_name]
         admission = Admission(self.desk, guard, self.conversation, tool.tool_name, input, dialogue)
         if stored:

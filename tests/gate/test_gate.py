@@ -365,7 +365,7 @@ def declined_once(desk, rule=up_to_100):
 
 
 def keys_sent(desk):
-    return re.findall(r"sending (\S+):", desk.explain("c"))
+    return re.findall(r"The agent made .* \[key (\S+)\]", desk.explain("c"))
 
 
 def test_a_person_releases_a_call_that_returned_an_error_and_it_needs_a_new_approval(db, desk):
@@ -420,8 +420,8 @@ def test_explain_gives_the_reason_for_a_refusal_until_it_is_erased(desk):
     assert "too old" not in desk.explain("ticket-81")
 
 
-@pytest.mark.parametrize(("options", "remembered"), [({}, False), ({"context_manager": False}, True)])
-def test_a_session_that_is_not_trimmed_shows_a_rule_all_calls_after_a_restart(desk, options, remembered):
+@pytest.mark.parametrize("options", [{}, {"context_manager": False}])
+def test_a_rule_sees_each_call_once_after_a_restart_whether_or_not_the_session_was_trimmed(desk, options):
     def start(rule):
         gate = ToolGate(desk, {"refund": rule}, conversation="c")
         session = SnapshotSessionManager("c", storage=LocalFileStorage("sessions"), save_latest_on="message")
@@ -431,7 +431,7 @@ def test_a_session_that_is_not_trimmed_shows_a_rule_all_calls_after_a_restart(de
     for amount in range(1, 13):
         play(agent, refund(amount))
     restarted = start(lambda call: refuse(str(len(call.earlier) == 12)))
-    assert play(restarted, refund(50)) == [f"Refused: {remembered}"]
+    assert play(restarted, refund(50)) == ["Refused: True"]
 
 
 def test_an_approval_is_asked_again_if_a_rival_that_it_did_not_name_has_run(desk):
@@ -453,3 +453,28 @@ def test_a_retry_in_other_words_waits_for_a_person_while_the_first_call_is_unkno
     assert first_words(play(agent_with(desk), refund(50, currency="eur"))) == ["Waiting"]
     assert "may be a retry" in desk.review.approvals()[0].entry.policy
     assert play(agent_with(desk, conversation="ticket-82"), refund(50, order="B2")) == ["refund 2"]
+
+
+def test_a_limit_on_the_conversation_holds_across_a_restart(desk):
+    def up_to_100_in_all(call):
+        total = call.input["amount"] + sum(past.input["amount"] for past in call.earlier if past.ok)
+        return allow() if total <= 100 else refuse("over 100 in all")
+
+    assert play(agent_with(desk, up_to_100_in_all), refund(80)) == ["refund 1"]
+    assert play(agent_with(desk, up_to_100_in_all), refund(80, order="B2")) == ["Refused: over 100 in all"]
+
+
+def test_a_call_that_differs_only_in_its_reason_waits_for_a_person(desk):
+    @tool
+    def credit(name: str, amount: float, reason: str = "") -> str:
+        """Credit a customer."""
+        return "credited"
+
+    def call(name, amount, **remark):
+        gate = ToolGate(desk, {"credit": up_to_100}, conversation="c")
+        agent = Agent(ScriptedModel(), tools=[credit], interventions=[gate], callback_handler=None)
+        return first_words(play(agent, ("credit", {"name": name, "amount": amount, **remark})))[0]
+
+    assert call("Ann Lee", 50, reason="broken") == "credited"
+    assert [call("Ann Lee", "50", reason="it was broken"), call("Ann Lee", 50)] == ["Waiting"] * 2
+    assert [call("Bob Lee", 50, reason="late"), call("Ann Lee", 20, reason="late")] == ["credited"] * 2
