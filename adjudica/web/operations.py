@@ -75,7 +75,7 @@ def last_reply(operation: Operation) -> str:
     if operation.state == "conflict":
         return f"The system has a different operation under this key ({reply or 'no reason given'})."
     if not reply:
-        return "No reply was recorded. It may still be under way, or the sender may have stopped."
+        return "No reason was recorded. The call may still be under way, or have been cut off."
     if reply.startswith("HTTP "):
         return f"The system answered {reply}, which does not say whether it happened."
     if reply == "MalformedReply":

@@ -14,15 +14,15 @@ def resolve(
     """A key names an operation only within its system, so just these `systems` are searched."""
     outcome = _outcome(happened, reference.strip())
     with_key = [operation for operation in operations.unsettled(ledger) if operation.key == key]
-    if found := next((operation for operation in with_key if operation.system in systems), None):
-        if operations.record_outcomes(ledger, [(found, outcome)], by=reviewer, results={key: note}):
-            return
-    elif with_key:
+    found = next((operation for operation in with_key if operation.system in systems), None)
+    if with_key and not found:
         elsewhere = " and ".join(operation.system for operation in with_key)
         raise NotUnsettled(f"the unsettled operation {key!r} went to {elsewhere}", fix="Name that system (--system)")
-    elif not happened and AGENT_TOOLS in systems:
-        if tool_calls.release(ledger, key, outcome.reply, by=reviewer, note=note):
-            return
+    if found and operations.record_outcomes(ledger, [(found, outcome)], by=reviewer, results={key: note}):
+        return
+    may_be_a_failed_call = not happened and AGENT_TOOLS in systems
+    if may_be_a_failed_call and tool_calls.release(ledger, key, outcome.reply, by=reviewer, note=note):
+        return
     raise NotUnsettled(f"the ledger has no unsettled operation {key!r}", fix="Check the key; it may be settled already")
 
 

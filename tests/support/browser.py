@@ -43,10 +43,20 @@ def visiting(browser, desk, name, **options):
     """A page that has signed in through a link."""
     with serving(desk) as url, browser.new_context(base_url=url, **options) as context:
         page = context.new_page()
-        page.goto(credentials.link(desk.ledger, name, url))
-        page.get_by_role("button", name=f"Sign in as {name}").click()
-        page.wait_for_url("/")
+        sign_in(page, desk, name)
         yield page
+
+
+def sign_in(page, desk, name):
+    page.goto(credentials.link(desk.ledger, name, ""))
+    press(page, f"Sign in as {name}")
+
+
+def press(page, name, within=None):
+    """Press a button, and wait for the page that follows."""
+    page.locator(".settling").wait_for(state="hidden")
+    with page.expect_navigation():
+        (within or page).get_by_role("button", name=name).click()
 
 
 def barriers(page):

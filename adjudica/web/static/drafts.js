@@ -101,6 +101,14 @@ function forget(used) {
   }
 }
 
+// A refusal has said why rows went, so their ticks are not reported as left out on every later page.
+function forgetVanishedTicks({ name, used }) {
+  const form = forms.find((each) => nameOf(each) === name);
+  if (!form) return;
+  const shown = fieldsOf(form).map(keyOf);
+  forget({ [name]: used[name].filter((key) => drafts.forms[name]?.[key] === true && !shown.includes(key)) });
+}
+
 function tell(words) {
   const line = Object.assign(document.createElement("p"), { className: "notice info draft", textContent: words });
   document.querySelector("#notices").append(line);
@@ -145,6 +153,7 @@ drafts.sent = null;
 // A page that answers a form takes that form's address, so that Back and Reload show the form and send nothing.
 if (posted && sent) history.replaceState(null, "", sent.address);
 if (sent && outcome === "done") forget(sent.used);
+if (sent && outcome === "refused") forgetVanishedTicks(sent);
 save();
 restoreAll();
 if (sent && outcome === "refused") showHomeless(sent.name);
