@@ -31,7 +31,9 @@ def correctable(request: Request, desk: CurrentDesk, case: str) -> Response:
     except InputError as error:
         raise HTTPException(404, "The ledger has no such case.") from error
     label = labeller(desk, stored.domain)
-    return render(request, "correctable.html", entries=entries, case=case, reference=stored.reference, label=label)
+    return render(
+        request, "correctable.html", entries=entries, case=case, reference=stored.reference, choice_label=label
+    )
 
 
 @router.get("/review/corrections/{id}")
@@ -149,7 +151,7 @@ def _form(request: Request, desk: Desk, id: str, case: str, edit: Edit | None = 
         reach=reach,
         case=case,
         reference=stored.reference,
-        label=labeller(desk, stored.domain),
+        choice_label=labeller(desk, stored.domain),
         menu=menu_of(reach.fact),
         **blank | entered,
     )

@@ -3,16 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from adjudica.aggregator import OpenFact
 from adjudica.core import NOT_STATED, to_text
 from adjudica.web.templating import templates, words
 from adjudica.workflow import Desk
+from adjudica.workflow.evidence_account import is_choice
 from adjudica.workflow.why import label_of
 
 OWN_WORDS = "in other words"
 """An answer that fits no closed list of choices."""
+
+_COMMON_WORDS = {"true": "yes", "false": "no", "handled": "handled by a person"}
 
 # A decision may offer other choices each time that it asks, so their keys go by the word and not by its place.
 _WORDS_OF_KEY = {
@@ -27,7 +29,12 @@ _WORDING_DIGEST = re.compile(r"\bwording [0-9a-f]{8}\b")
 
 def labeller(desk: Desk, domain: str) -> Callable[[str, str], str]:
     """From a fact's name and one of its values to the domain's words."""
-    return partial(label_of, desk.store, domain)
+
+    def label(fact: str, value: str) -> str:
+        worded = label_of(desk.store, domain, fact, value) if is_choice(value) else value
+        return _COMMON_WORDS.get(worded, worded)
+
+    return label
 
 
 def heading(fact: str, subject: str, reference: str) -> str:
@@ -39,10 +46,6 @@ def heading(fact: str, subject: str, reference: str) -> str:
 def plainly(reason: str) -> str:
     """A stored reason may name facts and choices as code spells them, such as `strike_own`."""
     return _CODE_NAME.sub(lambda name: words(name[0]), _WORDING_DIGEST.sub("the wording", reason))
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def options(label: Callable[[str, str], str], fact: str, choices: Sequence[str]) -> list[tuple[str, str]]:
@@ -71,4 +74,4 @@ def keys_by_word(choices: Sequence[str]) -> dict[str, str]:
 
 
 templates.globals.update(heading=heading, options=options)
-templates.filters.update(plainly=plainly, sentence=sentence)
+templates.filters.update(plainly=plainly)

@@ -1,13 +1,14 @@
 """The page of one question: why it is asked and what each answer would do or, once answered, what follows."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from fastapi import HTTPException, Request, Response
+from more_itertools import flatten
 
-from adjudica.core import InputError
+from adjudica.core import InputError, totals
 from adjudica.ledger import Question, answers, cases, questions, queue
 from adjudica.ledger.questions import AskedQuestion
 from adjudica.ledger.queue import QueueFilter
@@ -58,12 +59,10 @@ def question_page(request: Request, desk: Desk, id: str, place: Place, entered: 
         question=question,
         place=place,
         seen=seen,
-        label=labeller(desk, question.domain),
+        choice_label=labeller(desk, question.domain),
         keys=number_keys(fact),
         menu=menu_of(fact),
-        at_stake=_at_stake(
-            question, [each for each, given in outcomes.items() if given[0] in question.choices], one_by_one
-        ),
+        at_stake=_at_stake(desk, question, outcomes),
         suggestions=[each.to_json() for each in suggestions],
         if_confirmed=desk.review.effect_of_confirming(id) if suggestions and not one_by_one else None,
         outcomes=outcomes,
@@ -100,13 +99,18 @@ def _outcomes(desk: Desk, question: str, choices: list[str], typed: str) -> tupl
     return outcomes, fault
 
 
-def _at_stake(question: Question, effects: Collection[Effect], one_by_one: bool) -> str:
-    """What its choices would pay. Where they do not tell, it is the figure that was stored with its cases."""
-    if effects and not one_by_one:
+def _at_stake(desk: Desk, question: Question, outcomes: Mapping[Effect, list[str]]) -> str:
+    """The range that its choices would pay or, if they do not tell, the sum that its domain says is in question."""
+    effects = [effect for effect, given in outcomes.items() if set(given) & set(question.choices)]
+    if effects and set(question.choices) <= set(flatten(outcomes.values())):
         ranges = [f"{least.amount:,f} to {most.amount:,f} {most.currency}" for least, most in range_paid(effects)]
         if ranges or all(each.settled == each.cases for each in effects):
             return " and ".join(ranges)
-    return money(question.money)
+    if question.cases > _CASES_LISTED:
+        return money(question.money)
+    # An older ledger has stored the fares instead.
+    waiting = desk.review.preview(question.id)
+    return money(totals(case.domain.money_in_question(case.record, case.proposal) for case in waiting))
 
 
 def _answered(request: Request, desk: Desk, question: AskedQuestion, place: Place, entered: Entered) -> Response:
@@ -118,7 +122,7 @@ def _answered(request: Request, desk: Desk, question: AskedQuestion, place: Plac
         status_code=409 if entered.refusal or entered.note else 200,
         question=question,
         place=place,
-        label=labeller(desk, question.domain),
+        choice_label=labeller(desk, question.domain),
         answer=answers.answers_to(desk.ledger, [question.id]).get(question.id),
         entered=entered,
         cases=list(cases.by_id(desk.ledger, keys[:_CASES_LISTED]).values()),

@@ -100,7 +100,7 @@ def editor(
         worksheet=worksheet,
         example=example,
         reasons=why_of(desk.store, example),
-        in_words=labeller(desk, example.domain),
+        choice_label=labeller(desk, example.domain),
         typed=typed,
         is_edited=edit is not None,
         checked=checked,
