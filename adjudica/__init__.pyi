@@ -23,7 +23,7 @@ from .core import (
     System,
     one_of,
 )
-from .engine import Domain, Engine, Part, Proposal, Run, read
+from .engine import Domain, Engine, Part, Proposal, Reasons, Run, read
 from .extraction import Extraction, Quotation, extract, extract_async, instance_of, specialist_of
 from .files import read_document_file
 from .insurance import ClaimDecision, InsuranceClaim, load_claims, review_claims, review_claims_async
@@ -97,6 +97,7 @@ __all__ = [
     "Proposal",
     "Quotation",
     "ReaderScore",
+    "Reasons",
     "Registry",
     "Run",
     "Specialist",

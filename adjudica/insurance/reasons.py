@@ -17,6 +17,7 @@ from adjudica.insurance.specialists.invoice.categories import OTHER
 from adjudica.insurance.vocabulary import CAPS, CAUSES_OF_DELAY, EXPENSES, PERILS
 from adjudica.insurance.wording import Terms
 
+_PERILS = PERILS | {"weather": "bad weather", "natural_disaster": "a natural disaster"}
 _CHOICES = {
     "amount": "set the amount myself",
     "cap": "pay what is left of the limit",
@@ -33,7 +34,7 @@ _CLAUSES_WITH_A_SUM = {
 
 
 def label(fact: str, choice: str) -> str | None:
-    return (PERILS if fact == "peril" else _CHOICES).get(choice)
+    return (_PERILS if fact == "peril" else _CHOICES).get(choice)
 
 
 def explain(file: ClaimFile, prior: PriorClaims, decision: ClaimDecision) -> Reasons:
@@ -56,7 +57,7 @@ def _certain(file: ClaimFile, sentence: Callable[[ClaimFile], str]) -> str:
 
 def _happened(file: ClaimFile) -> Iterator[str]:
     day = _certain(file, lambda file: f" on {file.incident_date}")
-    peril = _certain(file, lambda file: _peril(file.incident("peril")))
+    peril = _certain(file, lambda file: _PERILS[file.incident("peril")])
     cause = f"put down to {peril}" if peril else "whose cause is not settled"
     yield f"{file.claim.claimed} is claimed for an incident{day}, {cause}."
     if hours := _certain(file, lambda file: to_text(file.stated_hours) if file.stated_hours else ""):
@@ -64,10 +65,6 @@ def _happened(file: ClaimFile) -> Iterator[str]:
     if file.claim.travellers > 1:
         yield f"The claim is for {file.claim.travellers} people."
     yield from (_invoice(file, invoice) for invoice in file.invoices)
-
-
-def _peril(peril: str) -> str:
-    return peril.replace("_", " ") if peril == "weather" else PERILS[peril]
 
 
 def _invoice(file: ClaimFile, invoice: Document) -> str:
@@ -132,7 +129,7 @@ def _sum(terms: Terms, term: tuple[str, str]) -> str:
 def _arithmetic(file: ClaimFile, prior: PriorClaims, decision: ClaimDecision) -> Iterator[str]:
     working = settle(file, lambda file: calculate(file, prior).working).value
     if decision.recommendation == "deny":
-        yield decision.explanation
+        yield f"{decision.open[0].reason} So denial is recommended." if decision.open else decision.explanation
     elif isinstance(working, Working) and decision.open:
         yield from working.loss.steps
         yield f"If it goes ahead: {_sum_up(working)}"

@@ -62,7 +62,7 @@ def first_case(row: Booking, schedule: Schedule, history: History, left: Past | 
 
 def case_left(row: Booking, others: Sequence[Booking], schedule: Schedule, history: History) -> Past | None:
     """The stored case whose flights the passenger has left for the row's. `others` are the booking's other rows."""
-    pasts = [past for past in _journeys(row, history) if past.listed]
+    pasts = listed_journeys(row, history)
     listed = {past.id for past in pasts}
     if not pasts or schedule.case_id(row) in listed or first_case(row, schedule, history):
         return None
@@ -239,6 +239,10 @@ def _as_of(flight: Flight, now: datetime) -> Flight:
 def _is_binding(past: Past) -> bool:
     """A case that was merely proposed leaves no mark on a later export."""
     return bool(past.sent or past.approved or past.rejected or past.plan.moves or past.plan.change)
+
+
+def listed_journeys(row: Booking, history: History) -> list[Past]:
+    return [past for past in _journeys(row, history) if past.listed]
 
 
 def _journeys(row: Booking, history: History) -> list[Past]:

@@ -1,9 +1,9 @@
 """A screen for messages that may ask for expenses to be repaid. It pays and refuses nothing: a person does."""
 
 import re
-import unicodedata
 
 from adjudica.rebooking.specialists.request.clauses import own_words
+from adjudica.rebooking.spelling import unaccented
 
 
 def _words(source: str) -> re.Pattern[str]:
@@ -60,5 +60,4 @@ def is_only_about_expenses(message: str) -> bool:
 
 
 def _plain(message: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", own_words(message).casefold())
-    return " ".join("".join(letter for letter in decomposed if not unicodedata.combining(letter)).split())
+    return " ".join(unaccented(own_words(message).casefold()).split())

@@ -1,13 +1,13 @@
 """A screen for messages that name another airport or city. It can only send a case to a person."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from itertools import takewhile
 
 from adjudica.rebooking.airports import airports
+from adjudica.rebooking.spelling import unaccented
 
 _LONGEST_NAME = 4
 _POINTS_TO_A_PLACE = {"from", "to", "via", "through", "into", "ex", "in", "at", "of", "use"}
@@ -26,6 +26,33 @@ _ORDINARY = frozenset(
 )
 _ALSO_A_WORD = frozenset({"bath", "delta", "colon", "lock", "marks", "mobile", "nice", "split", "trail", "van"})
 """These are cities only when written as a name."""
+_ALSO_KNOWN_AS = {
+    "athens": "athina athen",
+    "belgrad": "belgrade beograd",
+    "brussels": "bruxelles brussel",
+    "bucharest": "bucuresti",
+    "cologne": "koln koeln",
+    "dusseldorf": "duesseldorf",
+    "firenze": "florence",
+    "geneva": "geneve genf",
+    "genova": "genoa",
+    "gothenburg": "goteborg",
+    "lisbon": "lisboa lissabon",
+    "london": "londres",
+    "milan": "milano mailand",
+    "munich": "munchen muenchen",
+    "napoli": "naples",
+    "nuremberg": "nurnberg nuernberg",
+    "prague": "praha prag",
+    "rome": "roma",
+    "sevilla": "seville",
+    "torino": "turin",
+    "venezia": "venice",
+    "vienna": "wien",
+    "warsaw": "warszawa",
+    "zurich": "zuerich",
+}
+"""The table of airports gives a city one name, in English or in its own language."""
 
 
 def other_places(message: str, own: Collection[str], served: Collection[str]) -> tuple[str, ...]:
@@ -34,7 +61,7 @@ def other_places(message: str, own: Collection[str], served: Collection[str]) ->
     `served` are the schedule's airports, which are recognised however they are capitalised.
     """
     found = set()
-    for clause in re.split(r"[.,;:!?()\n]", _unaccented(message)):
+    for clause in re.split(r"[.,;:!?()\n]", unaccented(message)):
         words = re.findall(r"[A-Za-z0-9]+", clause)
         for position, word in enumerate(words[:-1]):
             if word.lower() in _POINTS_TO_A_PLACE:
@@ -72,6 +99,9 @@ def _names() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
             cities[" ".join(name)].add(code)
         for name in _airport_names(airport["name"], city):
             others[" ".join(name)].add(code)
+    for listed, aliases in _ALSO_KNOWN_AS.items():
+        for alias in aliases.split():
+            cities[alias] |= cities[listed]
     return dict(cities), dict(others)
 
 
@@ -83,8 +113,4 @@ def _airport_names(name: str, city: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[a-z]+", _unaccented(text).lower())
-
-
-def _unaccented(text: str) -> str:
-    return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    return re.findall(r"[a-z]+", unaccented(text).lower())

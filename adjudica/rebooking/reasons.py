@@ -10,7 +10,7 @@ from adjudica.rebooking.decision import Context, Decision, owed_after
 from adjudica.rebooking.evidence import cause_role
 from adjudica.rebooking.rights import Entitlement, Entitlements, payable
 from adjudica.rebooking.specialists import FARE, POLICY, REQUEST
-from adjudica.rebooking.story import cause_of, flight_names, what_happened
+from adjudica.rebooking.story import CAUSE_LABELS, cause_of, flight_names, what_happened
 
 _REGIMES = {"EU261": "EU261", "UK261": "UK261", "CA_APPR": "Canada's APPR", "US_DOT": "US DOT"}
 _WISHES = {
@@ -28,7 +28,7 @@ _OF_A_REFUND = ("refund_before_departure", "refund_fee")
 def label(fact: str, choice: str) -> str | None:
     if fact.endswith("_before_departure"):
         return _FARE_TERMS.get(choice)
-    return {"cause": CAUSES, "wish": _WISHES}.get(fact, {}).get(choice)
+    return {"cause": CAUSE_LABELS, "wish": _WISHES}.get(fact, {}).get(choice)
 
 
 def explain(context: Context, facts: Facts, decision: Decision) -> Reasons:
@@ -107,8 +107,8 @@ def _steps(part: Part, context: Context, decision: Decision, possible: Sequence[
 def _compensation(context: Context, decision: Decision, possible: Sequence[Entitlements]) -> Iterator[str]:
     people, each = context.booking.passengers, decision.compensation
     if each is None:
-        if most := decision.compensation_at_issue:
-            yield f"It depends on the cause, and is at most {_times(people, most)}."
+        if at_issue := decision.compensation_at_issue:
+            yield f"It depends on the cause. If the airline is to blame, it is {_times(people, at_issue)}."
         return
     if context.seats.carried_on:
         yield "The next case of this journey has taken over its lateness, so nothing is owed in this one."
@@ -117,11 +117,20 @@ def _compensation(context: Context, decision: Decision, possible: Sequence[Entit
     if not is_the_laws and (context.seats.moves or context.seats.landed):
         yield "The passengers did not travel as first offered, so the law's amount above does not stand by itself."
     if not each.amount:
-        yield "Nothing is owed."
+        yield _why_nothing(context, decision) if is_the_laws and possible[0] else "Nothing is owed."
         return
     regime = next((name for name, right in possible[0].items() if right.compensation == each), None)
     under = f" under {_REGIMES[regime]}" if regime and is_the_laws else ""
     yield f"{_times(people, each)}{under}."
+
+
+def _why_nothing(context: Context, decision: Decision) -> str:
+    if context.trip.as_scheduled:
+        return "Nothing is owed, as the journey is not disrupted."
+    otherwise = owed_after(context, decision.action).if_to_blame()
+    if otherwise and not otherwise.amount:
+        return "Nothing is owed for such times and notice, whatever the cause."
+    return "Nothing is owed for this cause."
 
 
 def _ticket(context: Context, decision: Decision) -> Iterator[str]:

@@ -10,13 +10,16 @@ from adjudica.rebooking.evidence import cause_role
 from adjudica.rebooking.records import Flight
 from adjudica.rebooking.rights import distance_km
 
+CAUSE_LABELS = CAUSES | {"weather": "the weather", "atc": "an air traffic restriction"}
+"""`CAUSES` are worded for readers, which must tell one from another."""
+
 
 def what_happened(context: Context, facts: Facts, measured_on: Sequence[Flight]) -> Iterator[str]:
     """The first sentence stands by itself in the list of approvals."""
     trip, booking = context.trip, context.booking
     for flight in trip.culprits:
         cause = cause_of(flight, facts)
-        why = f" because of {CAUSES.get(cause, cause)}" if cause else ", and the cause is not settled"
+        why = f" because of {CAUSE_LABELS.get(cause, cause)}" if cause else ", and the cause is not settled"
         yield f"{_flight(flight)} {_fate(flight)}{why}."
     if trip.as_scheduled:
         yield f"The journey on {flight_names(trip.legs)} runs as scheduled."

@@ -16,9 +16,11 @@ from adjudica.web.routing import page_router
 from adjudica.web.templating import templates
 from adjudica.workflow import progress
 from adjudica.workflow.account import account_of, with_news
+from adjudica.workflow.evidence_account import is_choice
 from adjudica.workflow.why import label_of, why_of
 
 router = page_router()
+templates.tests.update(choice=is_choice)
 templates.filters.update(
     quotes=excerpts.quotes, pages=excerpts.pages, strip=excerpts.strip, capitalised=progress.capitalised
 )

@@ -1,7 +1,10 @@
 """Approvals with their reasons, as a reviewer goes down the list."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+from more_itertools import chunked
 
 from adjudica.ledger import Approval, cases, grounds
 from adjudica.workflow import progress
@@ -9,7 +12,9 @@ from adjudica.workflow.store import Store
 from adjudica.workflow.why import Why, plain_title, stored_line, why_of_each
 
 EXPLAINED = 50
-"""How many rows of a list are explained in full. Each one is decided again for it."""
+"""The most rows of a list that come explained in full. Each one is decided again for it."""
+_SECONDS = 0.2  # Of CPU. Long documents take long to check again, and then fewer rows are explained.
+_AT_ONCE = 10
 
 _CHANGED = "This proposal has just changed. Load the page again."
 
@@ -34,7 +39,13 @@ class ApprovalRow:
 
 
 def rows_of(store: Store, approvals: Sequence[Approval]) -> list[ApprovalRow]:
-    return [*_explained(store, approvals[:EXPLAINED]), *_outlined(store, approvals[EXPLAINED:])]
+    rows: list[ApprovalRow] = []
+    until = time.thread_time() + _SECONDS
+    for some in chunked(approvals[:EXPLAINED], _AT_ONCE):
+        rows += _explained(store, some)
+        if time.thread_time() > until:
+            break
+    return rows + _outlined(store, approvals[len(rows) :])
 
 
 def _explained(store: Store, approvals: Sequence[Approval]) -> list[ApprovalRow]:

@@ -123,6 +123,11 @@ def spelt(value: Any) -> str:
     return str(value)
 
 
+def is_choice(text: str) -> bool:
+    """Only a name such as `strike_own` is the domain's to word. Other text is a document's or a reviewer's own."""
+    return text.isidentifier() and text.islower()
+
+
 def answer_text(value: Any) -> str:
     return NOT_STATED if value is None else spelt(value) or "none"
 

@@ -30,10 +30,9 @@ def why_lines(why: Why) -> Iterator[str]:
         "The rule": why.rules,
         "The arithmetic": [f"{capitalised(part)}: {' '.join(steps)}" for part, steps in why.arithmetic.items()],
         "The evidence": list(map(_key_fact, why.facts)),
+        "This case's documents": _documents([each for each in why.documents if each.is_short or why.twins]),
     }
-    if why.twins:
-        sections["This case's documents"] = _documents(why.documents)
-        sections |= {f"Those of {twin.title}, which it may repeat": _documents(twin.documents) for twin in why.twins}
+    sections |= {f"Those of {twin.title}, which it may repeat": _documents(twin.documents) for twin in why.twins}
     if why.caveat:
         yield why.caveat
     for heading, lines in sections.items():

@@ -6,8 +6,11 @@ from typing import NamedTuple
 from adjudica.aggregator import Accepted, Assessment, OpenFact
 from adjudica.aggregator.records import question_of
 from adjudica.core import NOT_STATED, Value, to_text
+from adjudica.workflow.evidence_account import is_choice
 from adjudica.workflow.rederived import Rederived
 from adjudica.workflow.sheet_text import briefly
+
+_SHORT = 2000
 
 
 class Quoted(NamedTuple):
@@ -32,6 +35,10 @@ class Shown(NamedTuple):
     spans: list[tuple[int, int]]
     is_scanned: bool
 
+    @property
+    def is_short(self) -> bool:
+        return len(self.text) <= _SHORT
+
 
 def key_facts(decided: Rederived) -> list[Quoted]:
     found = (each for assessment in decided.facts.assessments.values() for each in _facts(assessment, decided))
@@ -48,10 +55,9 @@ def key_documents(decided: Rederived) -> list[Shown]:
 
 
 def worded(decided: Rederived, fact: str, value: Value | None) -> str:
-    """Only a choice is the domain's to word. Other text is the document's own."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, str) and value.isidentifier():
+    if isinstance(value, str) and is_choice(value):
         return decided.domain.label(fact, value)
     return NOT_STATED if value is None else briefly(to_text(value))
 

@@ -6,7 +6,7 @@ from typing import Any
 from adjudica.core import Action, Money
 from adjudica.ledger.records import AGENT_TOOLS, SANDBOX, TOOL_FAILED
 from adjudica.ledger.tool_calls import text_of_result
-from adjudica.workflow.evidence_account import Json, answer_text
+from adjudica.workflow.evidence_account import Json, answer_text, is_choice
 from adjudica.workflow.progress import action_name, capitalised, how_to_release
 from adjudica.workflow.sheet_text import readable
 
@@ -29,18 +29,11 @@ class Narrator:
 
     def tell(self, event: Json) -> str:
         detail, actor = event["detail"], event["actor"]
-        fact = detail.get("fact", "").replace("_", " ")
         match event["kind"]:
-            case "answered" if detail.get("corrects"):
-                return f"{actor} corrected {fact} to {self._answer(detail)}."
-            case "answered":
-                return f"{actor} answered {fact}: {self._answer(detail)}."
+            case "answered" | "withdrawn" | "disputed":
+                return self._ruling(event["kind"], detail, actor)
             case "chose":
                 return f"{actor} chose {detail['summary']}."
-            case "withdrawn":
-                return f"{actor} withdrew the answer on {fact}."
-            case "disputed":
-                return f"{actor} disputed {fact}."
             case "restored":
                 return f"{actor} undid the rejection of {self._entry(detail)}."
             case "approved" | "rejected":
@@ -63,11 +56,21 @@ class Narrator:
         is_a_result = self._is_call and event["kind"] == "outcome" and not event["actor"]
         return ("It returned", text_of_result(text)) if is_a_result else ("Note", text)
 
+    def _ruling(self, kind: str, detail: Json, actor: str) -> str:
+        fact = detail["fact"].replace("_", " ")
+        if kind == "withdrawn":
+            return f"{actor} withdrew the answer on {fact}."
+        if kind == "disputed":
+            return f"{actor} disputed {fact}."
+        if detail.get("corrects"):
+            return f"{actor} corrected {fact} to {self._answer(detail)}."
+        return f"{actor} answered {fact}: {self._answer(detail)}."
+
     def _answer(self, detail: Json) -> str:
         if isinstance(value := detail["value"], bool):
             return "yes" if value else "no"
         text = answer_text(value)
-        return self._label(detail["fact"], text) if text.isidentifier() else readable(text)
+        return self._label(detail["fact"], text) if is_choice(text) else readable(text)
 
     def _entry(self, detail: Json) -> str:
         action = self._kinds.get(detail["kind"], Action(detail["kind"]))

@@ -167,7 +167,7 @@ def _as_stored(store: Store, case: StoredCase, decision: StoredDecision) -> Why:
     elif not store.catalogue.is_loaded(case.domain):
         obstacle = "Its domain is not loaded here"
     else:
-        obstacle = "The code that is installed now does not derive this decision again"
+        obstacle = "The code that is installed now cannot explain this decision"
     actions = {part["name"]: Action.from_json(part["action"]) for part in decision.parts if part["action"]}
     arithmetic = {
         name: [*_stored_arithmetic(decision.outcome, action), *progress.still_due(case, name)]

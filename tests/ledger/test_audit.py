@@ -47,8 +47,8 @@ def stored_bytes(ledger):
 
 def test_explain_tells_the_story_in_order(paid):
     story = paid.desk.explain("abc123")
-    steps = ["decision 1", "cause is open", "-rebook-1: done", 'ann answered cause: crew, noting "Rang operations."']
-    steps += ["pay 250.00 EUR", "ann approved compensation 250.00 EUR", "-compensate-1: done", "compensation is done"]
+    steps = ["decision 1", "cause is open", "confirmed the rebooking", "ann answered cause: crew", "Rang operations."]
+    steps += ["pay 250.00 EUR", "ann approved the compensation of 250.00 EUR", "-compensate-1", "is done"]
     assert all(step in story for step in steps), story
     assert story.index("decision 1") < story.index("ann answered") < story.index("decision 3")
     with pytest.raises(InputError, match="has no case or booking"):

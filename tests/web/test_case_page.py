@@ -26,14 +26,14 @@ def test_competing_claims_are_marked_on_their_pages_and_the_answer_is_told(offic
     (case,) = office.decide(export(LATE, notice)).cases
     client = signed_in(office.desk)
     page = client.get(f"/cases/{case.key}")
-    for expected in ("technical in question", "weather in question", "storm-log, page 2", "sources disagree"):
+    for expected in ("aircraft in question", "weather in question", "storm-log, page 2", "sources disagree"):
         assert expected in text_of(page)
     marks = [piece.partition("</mark>")[0] for piece in page.text.split("<mark>")[1:]]
     assert all(any(mark in source for mark in marks) for source in (TECHNICAL, WEATHER))
 
     office.answer("cause", "technical", note="per the log")
     after = text_of(client.get("/cases/abc123"))
-    for expected in ("technical accepted", "weather overruled", "ann answered cause", "per the log", "needs approval"):
+    for expected in ("aircraft accepted", "weather overruled", "ann answered cause", "per the log", "needs approval"):
         assert expected in after
 
 

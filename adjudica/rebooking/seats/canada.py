@@ -6,7 +6,7 @@ The planner does not know the cause, so it works to the shorter limit. The decis
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from adjudica.rebooking.airports import airports
+from adjudica.rebooking.airports import find_airport
 from adjudica.rebooking.records import Flight, Settings
 from adjudica.rebooking.seats.journeys import JourneyState
 
@@ -19,13 +19,14 @@ def may_owe_any_carrier(booked: Sequence[Flight], state: JourneyState, settings:
     if booked[state.broken_leg or 0].carrier_size == "small":
         return False
     stops = {airport for leg in booked for airport in (leg.origin, leg.destination)}
-    return any(_country(stop, settings) == "CA" for stop in stops)
+    return any(_is_in_canada(stop, settings) for stop in stops)
 
 
-def _country(airport: str, settings: Settings) -> str | None:
-    if airport in settings.airports:
-        return settings.airports[airport].country
-    return airports()[airport]["country"] if airport in airports() else None
+def _is_in_canada(airport: str, settings: Settings) -> bool:
+    try:
+        return find_airport(airport, settings.airports).country == "CA"
+    except ValueError:  # The planner also takes airports that no table has.
+        return False
 
 
 def ticketed_departures(booked: Sequence[Flight], state: JourneyState) -> list[datetime]:
