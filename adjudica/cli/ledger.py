@@ -18,6 +18,7 @@ def commit(reviewer: str | None, as_json: bool, **desk: Any) -> None:
     from dataclasses import asdict
 
     from adjudica.cli import output
+    from adjudica.ledger.unsent import unsent
 
     opened = options.open_desk(**desk)
     with output.progress_bars() as progress:
@@ -25,6 +26,11 @@ def commit(reviewer: str | None, as_json: bool, **desk: Any) -> None:
     if as_json:
         output.json_lines([asdict(tally)])
     output.summarise_commit(tally, opened.system_name)
+    if held := sum(len(each.held) for each in unsent(opened.ledger) if each.system == opened.system_name):
+        why = "behind a change that is not approved, or an unknown outcome. adjudica explain CASE says which"
+        output.say(f"{output.count(held, 'action')} held {why}.", stderr=True)
+    elif not (tally.done or tally.refused or tally.unfinished):
+        output.say("Nothing was ready to send. To see what waits for a person: adjudica review", stderr=True)
     output.exit_if_unfinished(tally)
 
 

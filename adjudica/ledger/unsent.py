@@ -76,11 +76,11 @@ def unsent(ledger: Ledger, *, case: str = "", at_most: int | None = None) -> lis
 def happened_since(ledger: Ledger, last_event: int, *, system: str, case: str = "") -> list[Happening]:
     """The events since then that add to what waits for a commit, or take from it, counted by kind and person."""
     unindexed_kind = _events.c.kind + ""  # So that the database reads the newest events, and not all of a kind.
+    is_ours = sa.exists().where(_cases.c.id == _events.c.case_id, *matching(_cases, system=system, id=case))
     query = (
         sa.select(_events.c.kind, _events.c.actor, sa.func.count())
-        .join_from(_events, _cases, _cases.c.id == _events.c.case_id)
         .where(_events.c.id > last_event, unindexed_kind.in_(("sending", "approved", "rejected", "lapsed", "stopped")))
-        .where(*matching(_cases, system=system, id=case))
+        .where(is_ours)
         .group_by(_events.c.kind, _events.c.actor)
         .order_by(sa.func.min(_events.c.id))
     )

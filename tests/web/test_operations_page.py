@@ -172,6 +172,7 @@ def test_the_command_records_who_committed(tmp_path):
         for reference, named in (("ONE", ()), ("TWO", ("--as", "omar"))):
             approved(office, reference)
             adjudica("commit", "--db", office.db, *named)
+        assert "Nothing was ready to send" in adjudica("commit", "--db", office.db).stderr
         actors = [events(office.desk, reference, "sending")[0]["actor"] for reference in ("ONE", "TWO")]
     assert actors == [getpass.getuser(), "omar"]
 
