@@ -80,3 +80,11 @@ def with_references(ledger: Ledger, references: Iterable[str], *, system: str, d
     beside_it = _cases.c.system == system, _cases.c.domain == domain
     with ledger.read() as connection:
         return load_cases(connection, _cases.c.reference, references, *beside_it)
+
+
+def settings_under(ledger: Ledger, keys: Iterable[str], characters: int) -> set[str]:
+    """Those that are stored in fewer characters."""
+    settings = schema.settings
+    query = sa.select(settings.c.key).where(sa.func.length(sa.cast(settings.c.body, sa.Text)) < characters)
+    with ledger.read() as connection:
+        return {row.key for row in rows_in(connection, query, settings.c.key, keys)}

@@ -129,7 +129,7 @@ def _why_nothing(context: Context, decision: Decision) -> str:
         return "Nothing is owed, as the journey is not disrupted."
     otherwise = owed_after(context, decision.action).if_to_blame()
     if otherwise and not otherwise.amount:
-        return "Nothing is owed for such times and notice, whatever the cause."
+        return "Nothing is owed for this disruption, whatever its cause."
     return "Nothing is owed for this cause."
 
 

@@ -14,6 +14,7 @@ from adjudica.core import Document
 from adjudica.ledger import StoredCase, audit
 from adjudica.ledger.answers import answers_to, ids_starting
 from adjudica.ledger.decisions import numbered
+from adjudica.ledger.grounds import settings_under
 from adjudica.ledger.records import AGENT_TOOLS
 from adjudica.workflow.catalogue import load_record
 from adjudica.workflow.evidence_account import ExaminationAccount, examination_account
@@ -25,7 +26,8 @@ from adjudica.workflow.why import can_be_rederived, given_in, label_of
 
 Json = dict[str, Any]
 
-_DECISIONS_RETOLD = 3  # Each may need its own input restored, and a storm's is large.
+_DECISIONS_RETOLD = 5
+_QUICK_TO_RESTORE = 100_000  # Characters. A storm's schedule would take a third of a second for each earlier export.
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,8 +80,11 @@ def with_news(store: Store, account: CaseAccount) -> CaseAccount:
     case = account.case
     if case.number == 1 or not can_be_rederived(store, case):
         return account
-    latest = [(case.id, number) for number in range(1, case.number + 1)[-_DECISIONS_RETOLD:]]
-    happened = {each.stored.number: each.reasons.happened for each in rederive(store, numbered(store.ledger, latest))}
+    latest = numbered(store.ledger, [(case.id, n) for n in range(1, case.number + 1)[-_DECISIONS_RETOLD:]])
+    others = {each.setting for each in latest} - {case.setting}
+    quick = {case.setting} | settings_under(store.ledger, others, _QUICK_TO_RESTORE)
+    rederived = rederive(store, [each for each in latest if each.setting in quick])
+    happened = {each.stored.number: each.reasons.happened for each in rederived}
 
     def retold(moment: Moment) -> Moment:
         number = moment.decision.number if moment.decision else 0

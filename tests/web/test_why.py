@@ -67,7 +67,7 @@ def test_a_case_its_approval_and_the_commands_give_one_account(office, db):
     ("given", "message", "expected"),
     [
         ([replace(LATE, remark=WEATHER)], "", "Nothing is owed for this cause."),
-        ([CANCELLED, flight("ZZ12", "FRA-MAD", "09:30", "12:10")], "", "such times and notice, whatever the cause."),
+        ([CANCELLED, flight("ZZ12", "FRA-MAD", "09:30", "12:10")], "", "this disruption, whatever its cause."),
         ([UNEXPLAINED], "", "If the airline is to blame, it is 3 × 250.00 EUR = 750.00 EUR."),
         ([CANCELLED, LATER], "I want a refund.", "3 × 200.00 EUR = 600.00 EUR, the whole fare."),
         (
