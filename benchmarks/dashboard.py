@@ -4,7 +4,7 @@
 
 One real run is decided and committed, and its rows are copied under new keys until the ledger is large enough.
 A storm's copies fall within three days and share its examinations; a fifth of the cases have a question each.
-Claims spread over a year, and each has its own examinations and policy id. To save disk, the copied examinations have
+Claims spread over a year, and each has its own examinations, policy id and receipt. To save disk, the copied examinations have
 no reports, claims or texts, so single cases and questions are timed on the real run's.
 With `--db`, an empty ledger is filled and kept, and a full one is only timed.
 """
@@ -24,7 +24,7 @@ import sqlalchemy as sa
 
 from adjudica.ledger import Ledger, Policy, figures, queue, schema
 from adjudica.ledger.columns import Instant
-from adjudica.ledger.figures.cells import HOURLY, hour_of
+from adjudica.ledger.figures.cells import HOURLY, OWNED_BY, hour_of
 from adjudica.ledger.figures.counting import tally
 from adjudica.ledger.figures.money import MoneyChanges, PaymentSum
 from adjudica.rebooking import rebook
@@ -126,7 +126,7 @@ def _changes(*, own_evidence: bool) -> Iterator[tuple[sa.Table, dict[str, Any]]]
 
 def _document(table: sa.Table) -> Any:
     name = table.c.document
-    return sa.case((name.like("POL-%"), name + "-" + _copies.c.tag), else_=name)
+    return sa.case((name.like("POL-%") | name.contains(OWNED_BY), name + "-" + _copies.c.tag), else_=name)
 
 
 def _multiply_spending(connection: sa.Connection) -> None:
@@ -155,7 +155,7 @@ def pages(ledger: Ledger) -> Iterator[str]:
     seen = figures.overview(ledger)
     domain, day = seen.choices["domain"][0], (seen.at - timedelta(days=1)).date()
     specialist, fact, model = (next(iter(seen.by[name])) for name in ("specialist", "fact", "model"))
-    common = "receipt" if domain == "insurance" else "fare_rule"
+    common = "incident" if domain == "insurance" else "fare_rule"
     filters = ["", f"domain={domain}&system=sandbox", f"since={day}&until={day}", f"since={day}&until={day}&hour=9"]
     filters += [f"specialist={specialist}", f"fact={fact}", f"model={model}", f"specialist={specialist}&model={model}"]
     filters += [f"document={common}", f"document={list(seen.escalating)[-1]}"]

@@ -158,14 +158,15 @@ def undo_rejection(ledger: Ledger, entry: str, *, reviewer: str, reason: str) ->
     return ""
 
 
-def requeue_lapsed(ledger: Ledger) -> None:
+def requeue_lapsed(ledger: Ledger, *, only_approved: bool = False) -> None:
     """Put expired entries, and approvals whose reviewer has lost the role, back in the queue under new ids."""
+    chosen = [_actions.c.state == "approved"] if only_approved else []
     with ledger.read() as connection:
-        if connection.execute(_lapsed(connection, ledger.now()).limit(1)).first() is None:
+        if connection.execute(_lapsed(connection, ledger.now()).where(*chosen).limit(1)).first() is None:
             return
     with ledger.write() as connection:
         now = ledger.now()
-        lapsed = [from_row(StoredAction, row) for row in connection.execute(_lapsed(connection, now))]
+        lapsed = [from_row(StoredAction, row) for row in connection.execute(_lapsed(connection, now).where(*chosen))]
         _update(
             connection, [_requeued(replace(row, overdue=row.overdue or row.expires_at <= now), now) for row in lapsed]
         )

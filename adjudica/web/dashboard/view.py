@@ -25,7 +25,7 @@ templates.globals.update(measures=MEASURES, approval_reasons=REASONS)
 
 
 def context(ledger: Ledger, trust: Trust, filter: Filter | None, *, live: bool) -> dict[str, Any]:
-    approvals.requeue_lapsed(ledger)  # An approval that has expired waits for a person again.
+    approvals.requeue_lapsed(ledger, only_approved=True)  # What was approved too long ago waits for a person again.
     figures = overview(ledger, filter)
     links = Links.of(figures.filter, live=live)
     pairs = sorted(figures.disagreements.items(), key=lambda pair: (-(pair[1].share or 0), pair[0]))
