@@ -22,6 +22,7 @@ from adjudica.ledger.users import require_reviewer
 _LATEST_TEXTS = 2_000
 _samples, _checks = schema.samples, schema.checks
 _OPEN = labels.CHECKED.where(_checks.c.label.is_(None))
+_TASK = labels.unindexed(_samples.c.task)
 
 
 class Drawn(NamedTuple):
@@ -41,18 +42,19 @@ class Recorded:
 
 def waiting(ledger: Ledger, *, task: str = "", limit: int | None = None, offset: int = 0) -> list[Drawn]:
     """The open checks of so many texts, oldest first."""
-    open = _OPEN.where(*matching(_samples, task=task))
-    texts = open.with_only_columns(_samples.c.task, _samples.c.content).group_by(_samples.c.task, _samples.c.content)
+    open = _OPEN.where(_TASK == task) if task else _OPEN
+    texts = open.with_only_columns(_TASK, _samples.c.content).group_by(_TASK, _samples.c.content)
     page = texts.order_by(None).order_by(sa.func.min(_checks.c.number)).limit(limit).offset(offset)
+    on_page = sa.tuple_(_TASK, _samples.c.content).in_(page)
     with ledger.read() as connection:
-        return list(map(_drawn, connection.execute(open.where(sa.tuple_(*page.selected_columns).in_(page)))))
+        return list(map(_drawn, connection.execute(open.where(on_page))))
 
 
 def count_waiting(ledger: Ledger) -> dict[str, int]:
     """The texts with open checks, by task."""
-    counts = _OPEN.with_only_columns(_samples.c.task, sa.func.count(_samples.c.content.distinct()))
+    counts = _OPEN.with_only_columns(_TASK, sa.func.count(_samples.c.content.distinct()))
     with ledger.read() as connection:
-        return dict(connection.execute(counts.order_by(None).group_by(_samples.c.task)).all())
+        return dict(connection.execute(counts.order_by(None).group_by(_TASK)).all())
 
 
 def starting(ledger: Ledger, start: str, *, limit: int) -> list[Drawn]:

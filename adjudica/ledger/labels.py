@@ -49,10 +49,14 @@ class LabelledSample:
         return self.value is not None or self.right == samples.NO_VALUE
 
 
+def unindexed(column: sa.Column[str]) -> sa.ColumnElement[str]:
+    """The same text, hidden from its index, so that a query starts from the checks and not from all the samples."""
+    return column.concat(sa.literal_column("''"))
+
+
 def checks_in(connection: sa.Connection, ledger: Ledger, trials: Collection[str]) -> dict[str, list[TimedLabel]]:
     """Each trial's spot checks in the order of their drawing. Those after the last answered one count for nothing."""
-    # Adding nothing hides the samples' indexes, so that the query starts from the checks, which are far fewer.
-    is_theirs = (_samples.c.pattern + "").in_(trials) | (_samples.c.panel + "").in_(trials)
+    is_theirs = unindexed(_samples.c.pattern).in_(trials) | unindexed(_samples.c.panel).in_(trials)
     last = sa.select(sa.func.max(_checks.c.number)).where(_checks.c.label.is_not(None)).correlate(None)
     query = CHECKED.with_only_columns(
         *_samples.c["key", "number", "value", "pattern", "panel"],

@@ -59,8 +59,13 @@ def _histories(connection: sa.Connection, ledger: Ledger, task: str) -> list[Tri
 
 
 def _open_checks(connection: sa.Connection) -> Counter[str]:
-    tested = labels.CHECKED.with_only_columns(_samples.c.pattern, _samples.c.panel).where(_checks.c.label.is_(None))
-    return Counter(trial for row in connection.execute(tested) for trial in row)
+    tested = labels.unindexed(_samples.c.pattern), labels.unindexed(_samples.c.panel)
+    query = labels.CHECKED.with_only_columns(*tested, sa.func.count()).where(_checks.c.label.is_(None))
+    waiting: Counter[str] = Counter()
+    for pattern, panel, checks in connection.execute(query.order_by(None).group_by(*tested)):
+        waiting[pattern] += checks
+        waiting[panel] += checks
+    return waiting
 
 
 def _asked(connection: sa.Connection, trial: StoredTrial, latest: int | None) -> list[Mapping[str, str]]:

@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 from more_itertools import map_reduce
 
 from adjudica.core import InputError
-from adjudica.ledger import questions, queue
+from adjudica.ledger import Question, questions, queue
 from adjudica.ledger.queue import QueueFilter
 from adjudica.web.access import CurrentDesk, Reviewer
 from adjudica.web.offered import keys_by_word, labeller
@@ -60,13 +60,13 @@ def set_page(
 ) -> Response:
     """The open questions like this one. `then` is a question that the last answer has led to."""
     example, place = stored(desk, id), Place(domain, id, text)
-    paging = Paging(queue.count(desk.ledger, place.chosen), page, _PAGE)
+    listed, paging = _one_page(desk, place.chosen, page)
     return render(
         request,
         "set.html",
         example=example,
         place=place,
-        questions=questions.queued(desk.ledger, place.chosen, limit=_PAGE, offset=paging.offset),
+        questions=listed,
         paging=paging,
         choice_label=labeller(desk, example.domain),
         keys=keys_by_word(example.choices),
@@ -112,6 +112,16 @@ def answer_set(
     if follow_up:
         return redirect(request, Place(place.domain).question(follow_up), f"{notice} This question follows.")
     return redirect(request, Place(place.domain).url(), notice)
+
+
+def _one_page(desk: Desk, chosen: QueueFilter, page: int) -> tuple[list[Question], Paging]:
+    """A search reads every reason in the set, so it is run once and not again for the count."""
+    if not chosen.mentioning:
+        paging = Paging(queue.count(desk.ledger, chosen), page, _PAGE)
+        return questions.queued(desk.ledger, chosen, limit=_PAGE, offset=paging.offset), paging
+    found = queue.page(desk.ledger, chosen, limit=None)
+    paging = Paging(len(found), page, _PAGE)
+    return questions.queued(desk.ledger, QueueFilter(among=found[paging.offset :][:_PAGE])), paging
 
 
 def _preview(request: Request, desk: Desk, selection: Selection, note: str = "", refusal: str = "") -> Response:

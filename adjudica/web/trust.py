@@ -14,9 +14,9 @@ from adjudica.workflow import Desk, PatternTrust
 
 router = page_router()
 
-LATEST_TEXTS = 500
+LATEST_TEXTS = 100
 """Pages count a pattern's questions among so many of its texts, and so stay quick on any ledger."""
-_LATEST_LABELS = 500
+_LATEST_LABELS = 300
 
 
 @router.get("/trust")
@@ -71,7 +71,6 @@ def _page(request: Request, desk: Desk, **entered: Any) -> Response:
         readers=desk.trust.readers(latest=_LATEST_LABELS),
         latest_texts=LATEST_TEXTS,
         latest_labels=_LATEST_LABELS,
-        waiting=sum(desk.spot_checks.count().values()),
         chart_of=chart_of,
         **blank | entered,
     )

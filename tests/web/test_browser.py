@@ -54,7 +54,7 @@ def test_from_the_dashboard_to_a_conflict_its_answer_and_the_changed_rates(offic
     expect(page.locator(".sides h3")).to_have_text(["technical", "weather"])
     expect(page.locator(".sides mark").last).to_contain_text("HEAVY SNOW")
     page.get_by_role("link", name="Question on cause").click()
-    expect(page.locator("section", has=page.get_by_role("radio", name="technical"))).to_contain_text("750.00 EUR")
+    expect(page.locator("section", has=page.get_by_role("radio", name="a fault in"))).to_contain_text("750.00 EUR")
     keys(page, "1", "Enter")
 
     expect(page.get_by_role("status")).to_have_text("Answered for 2 cases.")

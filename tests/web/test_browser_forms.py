@@ -121,7 +121,7 @@ def test_a_second_click_does_not_rule_on_the_row_that_has_moved_up(office, page,
 def test_a_double_click_on_answer_reports_the_answer(office, page):
     office.decide(unexplained("ONE", "TWO"))
     open_question(page, office)
-    page.get_by_role("radio", name="technical").check()
+    page.get_by_role("radio", name="a fault in the aircraft").check()
     press_twice(page, button(page, "Answer for 2 cases"))
     expect(page.get_by_role("status")).to_have_text("Answered for 2 cases.")
 
@@ -210,7 +210,7 @@ def test_a_fact_that_is_disputed_after_the_payment_shows_the_overpayment(office,
     office.approve_all()
     office.desk.commit_stored()
     open_correction(page, "ABC123", "cause")
-    page.get_by_label("The right answer").fill("weather")
+    page.get_by_label("The right answer").select_option("weather")
     button(page, "Correct it for 1 case").click()
     expect(page.get_by_role("link", name="Question on overpayment")).to_be_visible()
     assert on_record(office.desk, "ABC123", "ann", REASON) and replays(office.desk)

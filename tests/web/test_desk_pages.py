@@ -41,7 +41,8 @@ def test_a_reviewer_sees_what_each_answer_does_then_answers_approves_and_commits
     assert "compensate needs approval 2 750.00 EUR" in text_of(page) and "nothing is owed 2" in text_of(page)
 
     answered = text_of(press(client, page, "Answer for 2 cases", answer="technical", note="per the log"))
-    assert "rita answered technical" in answered and "per the log" in answered and answered.count("decided") == 2
+    assert "rita answered a fault in the aircraft" in answered
+    assert "per the log" in answered and answered.count("decided") == 2
 
     approved = press(client, client.get("/review/approvals"), "Approve the 2 listed (750.00 EUR)")
     assert "Not sent yet. 2 approved actions wait for a commit" in text_of(approved) and not office.airline.paid()
@@ -52,12 +53,13 @@ def test_a_reviewer_sees_what_each_answer_does_then_answers_approves_and_commits
 
 def test_questions_are_ordered_by_deadline_then_people_then_money(office):
     early = flight("ZZ8", "FRA-MAD", "08:00", "10:40", cancelled=VAGUE)
-    others = [replace(CANCELLED, remark=VAGUE, id=f"ZZ{n}", number=str(n)) for n in (20, 30, 40)]
-    rows = [booking("ZZ20", "CHEAP", fare=eur(90)), booking("ZZ30", "DEAR", fare=eur(1000)), booking("ZZ8", "EARLY")]
+    others = [replace(CANCELLED, remark=VAGUE, id=f"ZZ{n}", number=str(n)) for n in (20, 40)]
+    others.append(flight("ZZ30", "FRA-LIS", "09:00", "11:10", cancelled=VAGUE))
+    rows = [booking("ZZ20", "CHEAP", fare=eur(1000)), booking("ZZ30", "DEAR", fare=eur(90)), booking("ZZ8", "EARLY")]
     office.decide(export(early, *others, LATER, rows=[*rows, booking("ZZ40", "MANY", passengers=2, fare=eur(1))]))
     listed = office.review.questions()
     assert [q.first_case.split("-")[0] for q in listed] == ["EARLY", "MANY", "DEAR", "CHEAP"]
-    assert listed[2].money == (eur(1000),)
+    assert listed[2].money == (eur(400),)
 
 
 @pytest.mark.parametrize("change", ["another case", "another answer"])
@@ -109,7 +111,7 @@ def test_one_answer_goes_to_a_previewed_set_of_like_questions(office, client):
     assert "6 questions on journey" in text_of(queue) and "/review/questions/" not in queue.text
     listing = follow(client, queue, "/review/sets/")
 
-    pairs = press(client, client.get(listing.url, params={"text": "party of 2"}), "Preview for all 3", answer="refund")
+    pairs = press(client, listing, "Preview for all", answer="refund", text="party of 2")
     assert "refund needs approval 3 1,200.00 EUR" in text_of(pairs) and len(office.review.questions()) == 6
     assert "Answered “refund” for 3 cases" in text_of(press(client, pairs, "Answer"))
 
@@ -147,11 +149,11 @@ def test_an_unknown_outcome_is_listed_and_resolved_once(office, client):
 def test_a_question_with_many_cases_previews_the_choice_that_is_picked(office, client):
     office.decide(export(UNEXPLAINED, rows=[booking("ZZ10", f"B{n}") for n in range(80)]))
     page = first_question(client)
-    assert "Answer for" not in page.text and 'href="?answer=technical"' in page.text
+    assert "Answer for" not in page.text and '?answer=technical"' in page.text
 
     picked = client.get(page.url.copy_with(params={"answer": "technical"}))
     assert text_of(picked).count("Settles") == 1 and "Settles 80 of 80 cases" in text_of(picked)
-    assert "rita answered technical" in text_of(press(client, picked, "Answer for 80 cases", answer="technical"))
+    assert "Answered for 80 cases" in text_of(press(client, picked, "Answer for 80 cases", answer="technical"))
 
 
 def test_long_lists_of_actions_are_counted_only_as_far_as_is_asked(office, client, monkeypatch):

@@ -1,5 +1,7 @@
 """Spot checks and trust, on the pages without a browser, over the API and in the metrics."""
 
+import re
+
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -74,7 +76,7 @@ def test_all_of_a_text_is_validated_before_any_is_stored(lite):
         refused = press(client, page, "Record", answer=[*answers, ""])
 
         assert answers and refused.status_code == 422 and checks.waiting(office.desk.ledger) == before
-        assert refused.text.count('name="answer" value="unclear"') == len(answers)
+        assert len(re.findall(r'value="unclear" (?:dir|selected)', refused.text)) == len(answers)
         assert press(client, refused, "Record", answer=[*answers, "not stated"]).status_code == 200
         assert len(checks.waiting(office.desk.ledger)) == len(before) - len(text.checks)
 
