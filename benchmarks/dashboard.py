@@ -4,8 +4,8 @@
 
 One real run is decided and committed, and its rows are copied under new keys until the ledger is large enough.
 A storm's copies fall within three days and share its examinations; a fifth of the cases have a question each.
-Claims spread over a year, and each has its own examinations, policy id and receipt. To save disk, the copied examinations have
-no reports, claims or texts, so single cases and questions are timed on the real run's.
+Claims spread over a year, and each has its own examinations, policy id and receipt. To save disk, the copied
+examinations have no reports, claims or texts, so single cases and questions are timed on the real run's.
 With `--db`, an empty ledger is filled and kept, and a full one is only timed.
 """
 
@@ -56,7 +56,7 @@ def decide(ledger: Ledger, kind: str) -> None:
             desk = Desk(ledger, storms.scripted_routes(bedrock), policy=policy)
             desk.commit(rebook(storms.storm(_STORM, refunds=50), engine=desk))
         return
-    desk, lines = Desk(ledger, Registry.embedded(), policy=policy), []
+    desk, lines = Desk(ledger, claims.embedded(), policy=policy), []
     for n in range(20):
         contradiction = ["Deductible: EUR 50 per claim."] if n % 10 == 1 else []
         policies = [claims.policy(*contradiction, id=f"POL-{n}")]
