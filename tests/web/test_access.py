@@ -123,4 +123,4 @@ def test_the_log_has_no_secret_query_or_reference(office, caplog):
     with caplog.at_level(logging.INFO, "adjudica.web.access"):
         for path in (link, "/cases/ABC123?text=private"):
             client.get(path)
-    assert caplog.messages == ["GET /sign-in 200 -", "GET /cases/{key} 404 rita"]
+    assert caplog.messages == ["GET /sign-in 200 -", "GET /cases/{key:path} 404 rita"]
