@@ -87,7 +87,7 @@ def _clauses(file: ClaimFile) -> Iterator[str]:
         yield "No version of the policy is known to have been in force."
     for policy in policies:
         sums = (partial(_sum, term=term) for term in _CLAUSES_WITH_A_SUM)
-        clauses = (_cover, _least_delay, _excluded_expenses, *sums)
+        clauses: list[Callable[[Terms], str]] = [_cover, _least_delay, _excluded_expenses, *sums]
         said = [_certain(file, partial(_clause, policy=policy, clause=clause)) for clause in clauses]
         yield from filter(None, said) if any(said) else [f"The terms of policy {policy.label} are not settled."]
 

@@ -24,7 +24,7 @@ class Outline(NamedTuple):
     outcome: dict[str, Any]
 
 
-class Asked(NamedTuple):
+class QuestionPut(NamedTuple):
     fact: str
     reason: str
 
@@ -70,10 +70,10 @@ def outlines(ledger: Ledger, entries: Iterable[str]) -> dict[str, Outline]:
         return {row.entry: Outline(row.reference, row.outcome) for row in rows}
 
 
-def asked(ledger: Ledger, questions: Iterable[str]) -> dict[str, Asked]:
+def asked(ledger: Ledger, questions: Iterable[str]) -> dict[str, QuestionPut]:
     with ledger.read() as connection:
         rows = rows_in(connection, sa.select(*_questions.c["id", "fact", "reason"]), _questions.c.id, questions)
-        return {row.id: Asked(row.fact, row.reason) for row in rows}
+        return {row.id: QuestionPut(row.fact, row.reason) for row in rows}
 
 
 def with_references(ledger: Ledger, references: Iterable[str], *, system: str, domain: str) -> dict[str, StoredCase]:

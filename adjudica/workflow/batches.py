@@ -208,7 +208,7 @@ class BatchWriter:
 
 def _at_stake(case: Case[Any]) -> Money | None:
     """The money being decided. Payments in several currencies have no one figure."""
-    payments = []
+    payments: list[Money] = []
     for part in case.proposal.parts:
         if part.open:
             return case.domain.money_in_question(case.record, case.proposal)

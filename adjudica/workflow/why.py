@@ -123,7 +123,7 @@ def _decisions_of(store: Store, stored: Sequence[StoredCase]) -> dict[str, Store
     return made | {each.case_id: each for each in (decisions.numbered(store.ledger, overtaken) if overtaken else ())}
 
 
-def _in_the_domains_words(case: StoredCase, decided: Rederived, asked: Mapping[str, grounds.Asked]) -> Why:
+def _in_the_domains_words(case: StoredCase, decided: Rederived, asked: Mapping[str, grounds.QuestionPut]) -> Why:
     reasons, outcome, facts = decided.reasons, decided.stored.outcome, key_facts(decided)
     opening = reasons.happened[:1] or _in_brief(facts)
     arithmetic, lines = {}, {}
@@ -150,7 +150,7 @@ def _in_brief(facts: Sequence[Quoted]) -> list[str]:
     return [f"{progress.capitalised(stated)}."] if stated else []
 
 
-def _rulings(decided: Rederived, asked: Mapping[str, grounds.Asked]) -> Iterator[str]:
+def _rulings(decided: Rederived, asked: Mapping[str, grounds.QuestionPut]) -> Iterator[str]:
     """Answers on this case alone. Those on what a document says stand with the facts."""
     verdicts = (verdict for each in decided.facts.assessments.values() for verdict in each.facts.values())
     of_documents = {question_of(verdict).question for verdict in verdicts}

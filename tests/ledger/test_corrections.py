@@ -179,7 +179,7 @@ def test_a_disputed_fact_takes_the_value_that_is_given(office):
     office.desk.corrections.dispute("ABC123", "cause", "technical", **BY_BOB)
     office.decide(storm)
     assert pay_all(office) == [eur(250)]
-    assert "technical" in on_record(office.desk, "ABC123", "bob", "Rang operations.")
+    assert "a fault in the aircraft" in on_record(office.desk, "ABC123", "bob", "Rang operations.")
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,10 @@ def test_a_reviewer_sees_what_each_answer_does_then_answers_approves_and_commits
 def test_questions_are_ordered_by_deadline_then_people_then_money(office):
     early = flight("ZZ8", "FRA-MAD", "08:00", "10:40", cancelled=VAGUE)
     others = [replace(CANCELLED, remark=VAGUE, id=f"ZZ{n}", number=str(n)) for n in (20, 40)]
-    others.append(flight("ZZ30", "FRA-LIS", "09:00", "11:10", cancelled=VAGUE))
+    others += [
+        flight("ZZ30", "FRA-LIS", "09:00", "11:10", cancelled=VAGUE),
+        flight("ZZ32", "FRA-LIS", "14:00", "16:10"),
+    ]
     rows = [booking("ZZ20", "CHEAP", fare=eur(1000)), booking("ZZ30", "DEAR", fare=eur(90)), booking("ZZ8", "EARLY")]
     office.decide(export(early, *others, LATER, rows=[*rows, booking("ZZ40", "MANY", passengers=2, fare=eur(1))]))
     listed = office.review.questions()

@@ -1,6 +1,7 @@
 """Every case, question and approval says why, and the timeline reads as sentences."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 from strands import Agent, tool
@@ -53,6 +54,7 @@ def missing(text, *expected):
 
 
 def test_a_case_its_approval_and_the_commands_give_one_account(office, db):
+    office.now = datetime.now(UTC)  # The commands go by the real clock.
     office.decide(export(LATE, rows=FAMILY))
     commands = ("explain", "ABC123"), ("review", "show", *office.entries())
     printed = [" ".join(adjudica(*command, "--db", db).stdout.split()) for command in commands]
