@@ -42,7 +42,7 @@ class Recorded:
 
 def waiting(ledger: Ledger, *, task: str = "", limit: int | None = None, offset: int = 0) -> list[Drawn]:
     """The open checks of so many texts, oldest first."""
-    open = _OPEN.where(_TASK == task) if task else _OPEN
+    open = _OPEN.where(_TASK.in_([task])) if task else _OPEN
     texts = open.with_only_columns(_TASK, _samples.c.content).group_by(_TASK, _samples.c.content)
     page = texts.order_by(None).order_by(sa.func.min(_checks.c.number)).limit(limit).offset(offset)
     on_page = sa.tuple_(_TASK, _samples.c.content).in_(page)

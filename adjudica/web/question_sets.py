@@ -29,7 +29,7 @@ _ROUTES_NAMED = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class SetAnswer:
     """An answer for the `ticked` questions of a set or, with none ticked, for all that match its search."""
 
     place: Place
@@ -47,11 +47,11 @@ def _selection(
     answer: Given = "",
     text: Given = "",
     domain: str = "",
-) -> Selection:
-    return Selection(Place(domain, id, text), answer, ticked)
+) -> SetAnswer:
+    return SetAnswer(Place(domain, id, text), answer, ticked)
 
 
-Selected = Annotated[Selection, Depends(_selection)]
+Selected = Annotated[SetAnswer, Depends(_selection)]
 
 
 @router.get("/review/sets/{id}")
@@ -124,7 +124,7 @@ def _one_page(desk: Desk, chosen: QueueFilter, page: int) -> tuple[list[Question
     return questions.queued(desk.ledger, QueueFilter(among=found[paging.offset :][:_PAGE])), paging
 
 
-def _preview(request: Request, desk: Desk, selection: Selection, note: str = "", refusal: str = "") -> Response:
+def _preview(request: Request, desk: Desk, selection: SetAnswer, note: str = "", refusal: str = "") -> Response:
     place, example = selection.place, stored(desk, selection.place.like)
     if not (listed := questions.queued(desk.ledger, selection.chosen)):
         nothing = "None of the ticked questions is still open." if selection.ticked else "No open question matches."

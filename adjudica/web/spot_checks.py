@@ -46,9 +46,10 @@ def answer(
     if not typed.keys() <= _ids(text):
         refusal = "Nothing was recorded: some of these facts have been checked meanwhile. The others are below."
         return _page(request, desk, task, status_code=409, refusal=refusal, text=text, typed=typed)
-    if faults := {id: fault for id, given in typed.items() if (fault := _fault(desk, id, given))}:
-        refusal = f"Nothing was recorded: {count(len(faults), 'answer does', 'answers do')} not fit."
-        return _page(request, desk, task, status_code=422, refusal=refusal, text=text, typed=typed, faults=faults)
+    if faults := {
+        id: f"Nothing was recorded. {fault}" for id, given in typed.items() if (fault := _fault(desk, id, given))
+    }:
+        return _page(request, desk, task, status_code=422, text=text, typed=typed, faults=faults)
     results = [desk.spot_checks.answer(id, given, reviewer=user.name) for id, given in typed.items()]
     # No redirect: the report may quote the text, and is too long for a cookie.
     return _page(
