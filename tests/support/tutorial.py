@@ -57,7 +57,8 @@ def _find_case(link):
         with browser.open(f"http://{link.netloc}{path}", form, timeout=60) as reply:
             return reply.read().decode()
 
-    fetch(link.path, link.query.encode())
+    dashboard = fetch(link.path, link.query.encode())
+    assert "800" in dashboard and 'type="search"' in dashboard
     case = fetch("/cases/LISBON")
     assert "BRAKE FAULT" in case and "Engineering confirms" in case and "800.00" in case
 
