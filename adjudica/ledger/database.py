@@ -83,12 +83,14 @@ class Database:
         Before its turn, it may write only temporary tables on SQLite, and only new rows on PostgreSQL.
         """
         with self._connection() as connection:
-            connection.detach()
-            self._limit_waits(connection)
-            if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN")
-            yield connection
-            connection.commit()
+            try:
+                self._limit_waits(connection)
+                if self.is_sqlite:
+                    connection.exec_driver_sql("BEGIN")
+                yield connection
+                connection.commit()
+            finally:
+                connection.invalidate()  # Closing it is quicker than dropping the tables.
 
     def take_turn(self, connection: sa.Connection) -> None:
         if self.is_sqlite:
