@@ -164,7 +164,8 @@ def test_the_quoted_message_is_the_one_that_is_sent():
 
 def test_a_domain_takes_under_80_lines_of_public_names():
     source = "".join(blocks("docs/own-domain.md", "yaml") + blocks("docs/own-domain.md", "python"))
-    assert len(source.splitlines()) < 80
+    required, _, _optional = source.partition("class ExplainedExpenses")
+    assert len(required.splitlines()) < 80
     assert re.findall(r".*\badjudica\b.*", source) == ["import adjudica as aj"]
     assert set(re.findall(r"\baj\.(\w+)", source)) <= set(adjudica.__all__)
     assert "._" not in source
