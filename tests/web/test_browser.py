@@ -51,7 +51,7 @@ def test_from_the_dashboard_to_a_conflict_its_answer_and_the_changed_rates(offic
 
     page.locator("#unresolved small a").first.click()
     page.get_by_role("link", name="TWO").click()
-    expect(page.locator(".sides h3")).to_have_text(["technical", "weather"])
+    expect(page.locator(".sides h3")).to_have_text(["a fault in the aircraft", "the weather"])
     expect(page.locator(".sides mark").last).to_contain_text("HEAVY SNOW")
     page.get_by_role("link", name="Question on cause").click()
     expect(page.locator("section", has=page.get_by_role("radio", name="a fault in"))).to_contain_text("750.00 EUR")
