@@ -1,6 +1,5 @@
 """The queue of questions, with like ones gathered into sets."""
 
-import heapq
 from datetime import UTC, datetime
 
 from fastapi import Request, Response
@@ -29,7 +28,8 @@ def queue_page(request: Request, desk: CurrentDesk, domain: str = "", page: int 
     paging = Paging(max(0, shared["open_questions"] - sum(each.questions for each in sets)), page, _PAGE)
     single = QueueFilter(domain=domain, apart_from=sets)
     listed = questions.queued(desk.ledger, single, limit=_PAGE, offset=paging.offset)
-    entries: list[Question | LikeSet] = list(heapq.merge(listed, sets if paging.number == 1 else [], key=_urgency))
+    entries: list[Question | LikeSet] = [*listed, *(sets if paging.number == 1 else [])]
+    entries.sort(key=_urgency)
     labels = {each.domain: labeller(desk, each.domain) for each in listed}
     return render(
         request, "questions.html", entries=entries, labels=labels, paging=paging, place=Place(domain), **shared
