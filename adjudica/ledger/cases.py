@@ -12,7 +12,7 @@ from adjudica.core import InputError, StoredAction
 from adjudica.ledger import long_texts, schema
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.paging import PageWanted, oldest_first
-from adjudica.ledger.records import AGENT_TOOLS, LOOKALIKES, Operation, StoredCase, from_row
+from adjudica.ledger.records import LOOKALIKES, Operation, StoredCase, from_row
 from adjudica.ledger.statements import change_in, matching, rows_in
 
 _cases = schema.cases
@@ -61,8 +61,10 @@ def find(ledger: Ledger, name: str) -> list[StoredCase]:
 
 def of_conversation(connection: sa.Connection, conversation: str) -> dict[str, StoredCase]:
     """A tool call is named `conversation/tool/digest`."""
-    starts_so = _cases.c.name.startswith(f"{conversation}/", autoescape=True)
-    names = connection.scalars(sa.select(_cases.c.name).where(starts_so, _cases.c.system == AGENT_TOOLS)).all()
+    # Byte by byte, "0" comes next after "/". LIKE would read every name.
+    at_least, below = (">=", "<") if connection.dialect.name == "sqlite" else ("~>=~", "~<~")
+    starts_so = _cases.c.name.bool_op(at_least)(f"{conversation}/"), _cases.c.name.bool_op(below)(f"{conversation}0")
+    names = connection.scalars(sa.select(_cases.c.name).where(*starts_so, sa.text(schema.IS_TOOL_CALL))).all()
     return load_cases(connection, _cases.c.name, (name for name in names if name.rsplit("/", 2)[0] == conversation))
 
 

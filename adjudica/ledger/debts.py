@@ -185,7 +185,7 @@ class _EarlierDebts:
 
     def __init__(self, connection: sa.Connection, cases: Sequence[_Debtor]) -> None:
         parts = [asks for case in cases for asks in case.parts.values()]
-        wanted = {mark for asks in parts for mark in asks.seeks | asks.debt.group}
+        wanted = {mark for asks in parts for mark in asks.seeks} | _groups_with_gaps(connection, parts)
         marks = list(rows_in(connection, sa.select(_marks), _marks.c.mark, wanted))
         query = sa.select(_debts).where(~_REFUSED)
         rows = {row.id: row for row in rows_in(connection, query, _debts.c.id, (mark.debt for mark in marks))}
@@ -228,6 +228,15 @@ class _EarlierDebts:
             if row.domain == case.row.domain and (row.system == case.row.system or row.how == "ruled")
         )
         return [self._debts[row.id] for row in own]
+
+
+def _groups_with_gaps(connection: sa.Connection, parts: Sequence[PartDebt]) -> set[str]:
+    """A group's debts matter only once one of its parties has shrunk. A full flight has hundreds of them."""
+    if not (groups := {asks.debt.group for asks in parts if asks.debt.group}):
+        return set()
+    shrunken = sa.select(_debts.c.id).where(sa.text(schema.HAS_SHRUNK))
+    with_gaps = set(connection.scalars(sa.select(_marks.c.mark).where(_marks.c.debt.in_(shrunken))))
+    return {mark for group in groups if not with_gaps.isdisjoint(group) for mark in group}
 
 
 def _debtors(connection: sa.Connection, case_ids: Iterable[str]) -> list[_Debtor]:

@@ -17,9 +17,14 @@ def _column(name: str, type: Any = Words, *, index: bool = False) -> Column[Any]
     return Column(name, type, nullable=False, index=index)
 
 
-def _partial(name: str, condition: str, *columns: str) -> Index:
-    return Index(name, *columns, sqlite_where=text(condition), postgresql_where=text(condition))
+def _partial(name: str, condition: str, *columns: str, **options: Any) -> Index:
+    return Index(name, *columns, sqlite_where=text(condition), postgresql_where=text(condition), **options)
 
+
+# Queries spell these conditions just as their partial indexes do, with no parameters, so that both databases use them.
+IS_TOOL_CALL = "system = 'agent'"
+HAS_FAILED = "reply = 'the tool reported error'"
+HAS_SHRUNK = "missing > 0"
 
 # fmt: off
 # The audit trail. Triggers refuse to delete its rows, or to update them except during an erasure.
@@ -87,6 +92,7 @@ cases = Table(
     Column("debts", JSON(none_as_null=True)), Column("lookalikes", JSON(none_as_null=True)),
     Column("upper_reference", Words),  # For searches that ignore case. Null if the reference is in upper case already.
     _partial("ix_cases_upper_reference", "upper_reference IS NOT NULL", "upper_reference"),
+    _partial("ix_cases_tool_calls", IS_TOOL_CALL, "name", postgresql_ops={"name": "text_pattern_ops"}),
     _partial("ix_cases_without_debts", "debts IS NULL", "id"),
     _partial("ix_cases_with_lookalikes", "lookalikes IS NOT NULL", "id"),
     # Holds the filters too, so that a page of rare cases is found without reading the others.
@@ -128,13 +134,14 @@ operations = Table(
     _column("state", index=True), _column("reply"), Column("approved_by", Words), _column("at", Instant),
     # Nothing else starts on a booking until the outcome of its last operation is definite.
     Index("one_unsettled", "system", "reference", unique=True, sqlite_where=_UNSETTLED, postgresql_where=_UNSETTLED),
+    _partial("ix_operations_failed", HAS_FAILED, "at"),
 )
 debts = Table(  # What was sent, rejected or ruled on. It outlives erasure, and any change to its case.
     "debts", metadata,
     _key("id"), _column("case_id", index=True), _column("case_name", index=True), _column("domain"), _column("system"),
     _column("part"), _column("how"), Column("operation", Words), Column("amount", MoneyText),
     _column("people", Integer), _column("missing", Integer), _column("reviewer"), _column("at", Instant),
-    _column("body", JSON),
+    _column("body", JSON), _partial("ix_debts_shrunken", HAS_SHRUNK, "id"),
 )
 marks = Table("marks", metadata, _key("mark"), _key("debt"), Index("ix_marks_debt", "debt"))
 inputs = Table(  # `as_of` is when the input was true, and `at` when it was last run.

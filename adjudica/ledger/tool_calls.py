@@ -10,11 +10,10 @@ from adjudica.ledger import schema
 from adjudica.ledger.cases import of_conversation
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.events import log
-from adjudica.ledger.records import AGENT_TOOLS, TOOL_FAILED, Operation, StoredCase, from_row
-from adjudica.ledger.statements import insert, rows_in
+from adjudica.ledger.records import AGENT_TOOLS, Operation, StoredCase, from_row
+from adjudica.ledger.statements import insert
 
-_cases, _events, _operations = schema.cases, schema.events, schema.operations
-_RECENT_OUTCOMES = 10_000
+_cases, _operations = schema.cases, schema.operations
 
 
 class FailedCall(NamedTuple):
@@ -37,19 +36,12 @@ def result_of(ledger: Ledger, operation: Operation) -> str | None:
 
 
 def recently_failed(ledger: Ledger, *, limit: int) -> list[FailedCall]:
-    """Calls that returned an error and can be released, newest first.
-
-    No index tells them from other calls, so only the ledger's latest outcomes are searched.
-    """
-    outcomes = sa.select(_events.c.case_id, _events.c.detail).where(_events.c.kind == "outcome")
-    recent = outcomes.order_by(_events.c.id.desc()).limit(_RECENT_OUTCOMES).subquery()
-    failures = sa.select(recent.c.case_id).where(recent.c.detail["reply"].as_string() == TOOL_FAILED)
-    calls = sa.select(_operations).join(_cases, _cases.c.id == _operations.c.case_id).where(~_cases.c.erased)
+    """Calls that returned an error and can be released, newest first."""
+    query = sa.select(_operations).join(_cases, _cases.c.id == _operations.c.case_id)
+    query = query.where(sa.text(schema.HAS_FAILED), ~_cases.c.erased).order_by(_operations.c.at.desc()).limit(limit)
     with ledger.read() as connection:
-        rows = rows_in(connection, calls, _operations.c.case_id, connection.scalars(failures).all())
-        failed = [call for row in rows if (call := from_row(Operation, row)).is_failed_call]
-    newest = sorted(failed, key=lambda call: call.at, reverse=True)[:limit]
-    return [FailedCall(call, text_of_result(result_of(ledger, call))) for call in newest]
+        failed = [from_row(Operation, row) for row in connection.execute(query)]
+    return [FailedCall(call, text_of_result(result_of(ledger, call))) for call in failed if call.is_failed_call]
 
 
 def release(ledger: Ledger, key: str, reply: str, *, by: str = "", note: str = "") -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from datetime import UTC
 from decimal import Decimal
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -20,6 +21,11 @@ def upgrade() -> None:
     _keep_each_plan_once()
     op.drop_index("ix_cases_as_of", "cases")
     op.create_index("ix_runs_system", "runs", ["domain", "system"])
+    _index_where(
+        "system = 'agent'", "ix_cases_tool_calls", "cases", "name", postgresql_ops={"name": "text_pattern_ops"}
+    )
+    _index_where("reply = 'the tool reported error'", "ix_operations_failed", "operations", "at")
+    _index_where("missing > 0", "ix_debts_shrunken", "debts", "id")
     _keep_references_in_upper_case()
     _unlist_later_trials()
     _widen_the_figures()
@@ -43,7 +49,7 @@ def _keep_references_in_upper_case() -> None:
     stored = connection.execute(sa.text("SELECT id, reference FROM cases")).all()
     if rows := [{"id": id, "upper": reference.upper()} for id, reference in stored if reference != reference.upper()]:
         connection.execute(sa.text("UPDATE cases SET upper_reference = :upper WHERE id = :id"), rows)
-    _index_where_given("ix_cases_upper_reference", "cases", "upper_reference")
+    _index_where("upper_reference IS NOT NULL", "ix_cases_upper_reference", "cases", "upper_reference")
 
 
 def _unlist_later_trials() -> None:
@@ -73,7 +79,7 @@ def _widen_the_figures() -> None:
     op.add_column("standings", sa.Column("awaiting_since", sa.BigInteger()))
     op.add_column("standings", sa.Column("dues", sa.Text()))
     filters = "hour", "readers", "documents", "domain", "system"
-    _index_where_given("ix_standings_awaiting", "standings", "awaiting_since", *filters)
+    _index_where("awaiting_since IS NOT NULL", "ix_standings_awaiting", "standings", "awaiting_since", *filters)
 
 
 def _sum_what_was_sent() -> None:
@@ -110,6 +116,6 @@ def _count_every_case_again() -> None:
     op.bulk_insert(uncounted, [{"cases": part} for part in chunked(listed, _CASES_AT_ONCE)])
 
 
-def _index_where_given(name: str, table: str, column: str, *more: str) -> None:
-    given = sa.text(f"{column} IS NOT NULL")
-    op.create_index(name, table, [column, *more], sqlite_where=given, postgresql_where=given)
+def _index_where(condition: str, name: str, table: str, *columns: str, **options: Any) -> None:
+    where = sa.text(condition)
+    op.create_index(name, table, columns, sqlite_where=where, postgresql_where=where, **options)
