@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import re
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -19,12 +20,19 @@ _SCALARS: dict[str, type] = {kind.__name__: kind for kind in (Money, Percent, da
 _NUMBERS: dict[str, Callable[[str], Any]] = {"Decimal": Decimal, "float": float}
 _COLLECTIONS: dict[str, type] = {kind.__name__: kind for kind in (list, tuple, set, frozenset, dict)}
 _DEEPEST = 6  # Objects may refer to each other in a circle.
+_SECRET_NAME = re.compile(
+    r"(token|secret|passw(or)?d|passphrase|credentials?|(api|access|private|secret|signing)[ _-]?key)$", re.IGNORECASE
+)
 
 
 def attributes_of(domain: object) -> dict[str, Any]:
-    """Defaults too, since they may change. Raises `InputError` for one that can be neither stored nor made again."""
+    """Defaults too, since they may change. Raises `InputError` for a secret, or what cannot be stored or made again."""
     kind, stored = type(domain), {}
     for name, value in _attributes(domain).items():
+        if _holds_a_secret(name, value):
+            problem = f"{kind.__name__}.{name} seems to hold a secret, and would be stored for good with its cases"
+            fix = "Read it from the environment where it is used, or leave it out with `setting` and `restore` methods"
+            raise InputError(problem, fix=f"{fix}. If it is no secret, rename it")
         try:
             stored[name] = _encode(value)
         except TypeError as error:
@@ -51,6 +59,14 @@ def _attributes(instance: object) -> dict[str, Any]:
         for name, value in {**(ordinary or {}), **slotted}.items()
         if not isinstance(getattr(type(instance), name, None), cached_property)
     }
+
+
+def _holds_a_secret(name: object, value: object) -> bool:
+    if isinstance(value, dict):
+        return any(_holds_a_secret(key, item) for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return any(_holds_a_secret(name, item) for item in value)
+    return isinstance(value, str) and bool(value and _SECRET_NAME.search(str(name)))
 
 
 def _blank(kind: type[T]) -> T:

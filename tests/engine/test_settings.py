@@ -177,3 +177,31 @@ def test_any_plain_setting_survives_json(value):
     again = restored(WithDefault(value))
     assert (again.cap, type(again.cap)) == (value, type(value))
     assert again.setting() == WithDefault(value).setting()
+
+
+def with_attribute(name, value):
+    domain = WithDefault()
+    setattr(domain, name, value)
+    return domain
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *((name, "hunter2") for name in ("api_token", "_password", "clientSecret", "API_KEY", "aws_secret_access_key")),
+        ("servers", [{"x-api-key": "hunter2"}]),
+    ],
+)
+def test_a_secret_is_refused_and_not_shown(db, name, value):
+    with desk_for(db, WithDefault) as desk:
+        with pytest.raises(InputError, match=f"{name} seems to hold a secret.*environment") as refusal:
+            desk.run(with_attribute(name, value), ["E1"])
+        assert "hunter2" not in str(refusal.value)
+        assert desk.review.questions() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("price_per_token", 2), ("token_url", "/token"), ("sort_key", "day"), ("api_token", "")]
+)
+def test_a_name_that_only_resembles_a_secret_is_stored(name, value):
+    assert getattr(restored(with_attribute(name, value)), name) == value
