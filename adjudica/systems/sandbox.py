@@ -64,6 +64,14 @@ class Sandbox:
     def lookup(self, key: str) -> str | None:
         return (self.get("operation", key) or {}).get("reference")
 
+    def overwrite(self, bodies: Mapping[str, Mapping[str, Any]]) -> None:
+        """Replace the bodies of the operations with these keys, and leave no trace of the old ones on disk."""
+        with self.changing() as records:
+            for key, body in bodies.items():
+                if earlier := records.get("operation", key):
+                    records.put("operation", key, earlier | {"body": body})
+        self._database.forget_deleted()
+
     def operations(self) -> list[dict[str, Any]]:
         """The body of every operation that was applied."""
         with self._database.read() as connection:

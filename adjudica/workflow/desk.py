@@ -132,8 +132,12 @@ class Desk:
 
     @cached_property
     def system(self) -> System:
+        return self._system or Sandbox(f"sqlite:///{self._sandbox_file}")
+
+    @property
+    def _sandbox_file(self) -> Path:
         beside = Path(self.ledger.url.database or "") if self.ledger.is_sqlite else Path("adjudica.db")
-        return self._system or Sandbox(f"sqlite:///{beside.with_name(f'{beside.stem}-sandbox.db')}")
+        return beside.with_name(f"{beside.stem}-sandbox.db")
 
     def run(
         self, domain: Domain[Record, Any, Result], records: Sequence[Record], *, progress: Progress = no_progress
@@ -245,9 +249,7 @@ class Desk:
         return [audit.export_case(self.ledger, found.id) for found in cases.find(self.ledger, case)]
 
     def explain(self, case: str) -> str:
-        return "\n\n".join(
-            explain(self.store, found) for found in cases.find(self.ledger, case)
-        )
+        return "\n\n".join(explain(self.store, found) for found in cases.find(self.ledger, case))
 
     def erase(self, case: str, *, by: str = "") -> int:
         """Erase the personal text of the cases with this name or booking reference, and count them."""
@@ -255,12 +257,22 @@ class Desk:
         self.store.note_older_debts()  # While their text is still there.
         for each in found:
             erasure.erase_case(self.ledger, each.id, by=by)
+            self._erase_in_sandbox(each.id)
         return len(found)
 
     def replay(self, case: str | None = None, *, rules: Path | None = None, every: bool = False) -> Iterator[Replayed]:
         """Derive each case's latest decision again, or `every` one, with no model call. `rules` tries other tables."""
         keys = None if case is None else [found.id for found in cases.find(self.ledger, case)]
         return replay(self.ledger, self.store.catalogue, keys, rules=rules, every=every)
+
+    def _erase_in_sandbox(self, case_id: str) -> None:
+        """It gets the ledger's erased copy of what it was sent, even if this desk commits to another system."""
+        sent = audit.export_case(self.ledger, case_id)["operations"]
+        bodies = {each["key"]: each["body"] for each in sent if each["system"] == SANDBOX}
+        if bodies and isinstance(self._system, Sandbox):
+            self._system.overwrite(bodies)
+        if bodies and self._sandbox_file.exists():
+            Sandbox(f"sqlite:///{self._sandbox_file}").overwrite(bodies)
 
     def _admit(self, domain: AnyDomain) -> None:
         """What must hold before anything is read for a run."""

@@ -10,9 +10,9 @@ import sqlalchemy as sa
 
 from adjudica.core import InputError
 from adjudica.insurance import review_claims
-from adjudica.ledger import Ledger, Policy
+from adjudica.ledger import ERASED, Ledger, Policy
 from adjudica.workflow import Desk
-from tests.support.booking_system import BookingSystem
+from tests.support.booking_system import Adapter, BookingSystem
 from tests.support.claims import GENEROUS, STRIKE, claim, embedded, insurer, money, receipt, review, write_claims
 from tests.support.rulings import ruling
 
@@ -54,6 +54,21 @@ def test_the_ledger_its_log_and_the_sandbox_are_their_owners_alone(tmp_path):
         modes = {file.name: stat.S_IMODE(file.stat().st_mode) for file in tmp_path.iterdir()}
     assert modes.keys() >= {"ledger.db", "ledger.db-wal", "ledger-sandbox.db"}
     assert set(modes.values()) == {0o600}
+
+
+@pytest.mark.parametrize("system", [None, Adapter(BookingSystem())], ids=["the sandbox", "gone live"])
+def test_erasure_reaches_the_sandbox_and_spares_other_cases(tmp_path, system):
+    other = "GB82WEST12345698765432"
+    with closing(Ledger(f"sqlite:///{tmp_path / 'ledger.db'}")) as ledger:
+        desk = Desk(ledger, embedded(), policy=GENEROUS)
+        for id, payee in (("A", ACCOUNT), ("B", other)):
+            desk.commit(review(claim(id, payee=payee), engine=desk))
+        assert {body["payee"] for body in desk.system.operations()} == {ACCOUNT, other}
+
+        Desk(ledger, embedded(), system=system).erase("A")
+
+        assert {body["payee"] for body in desk.system.operations()} == {ERASED, other}
+        assert not [file.name for file in tmp_path.iterdir() if ACCOUNT.encode() in file.read_bytes()]
 
 
 def paid(desk, folder):
