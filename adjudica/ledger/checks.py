@@ -79,7 +79,7 @@ def draw_more(ledger: Ledger, texts: int, *, task: str = "", reviewer: str) -> i
 def record(
     ledger: Ledger, sample: SampledFact, right: Value | None, *, read: str, correction: AnswerEntry, reviewer: str
 ) -> Recorded | None:
-    """None if the check is no longer open. If the token `read` is wrong, what rested on it gets the `correction`."""
+    """None if the check is no longer open. What rested on a wrong reading of the text gets the `correction`."""
     label, now = token_of(ledger, right), ledger.now()
     with ledger.write() as connection:
         require_reviewer(connection, reviewer)
@@ -92,7 +92,9 @@ def record(
             connection, schema.texts, [] if right is None else [{"key": samples.label_key(sample.key), "body": words}]
         )
         missed = read not in ("", label)
-        moved = _correct(connection, ledger, sample, read, correction, reviewer) if missed else 0
+        if missed:
+            log(connection, now, "missed", [(None, {"sample": sample.key})], reviewer)
+        moved = _correct(connection, ledger, sample, _misread(connection, sample, read, label), correction, reviewer)
         trials.judge(connection, ledger, tested)
         after = trials.states_of(connection, ledger, tested)
     news = [(kind, id) for id in after for kind in _news(before[id], after[id])]
@@ -110,16 +112,30 @@ def _news(before: tuple[TrialState, bool], after: tuple[TrialState, bool]) -> It
         yield "suspended"
 
 
+def _misread(connection: sa.Connection, sample: SampledFact, read: str, label: str) -> dict[str, str]:
+    """The wrong token of each sample of these words, by key. Other readers may have read them for other cases."""
+    alike = sa.select(_samples.c.key, _samples.c.value).filter_by(
+        task=sample.task, content=sample.content, fact=sample.fact
+    )
+    tokens = {row.key: read if row.value == sample.value else row.value for row in connection.execute(alike)}
+    return {key: token for key, token in tokens.items() if token not in ("", label)}
+
+
 def _correct(
-    connection: sa.Connection, ledger: Ledger, sample: SampledFact, read: str, entry: AnswerEntry, reviewer: str
+    connection: sa.Connection,
+    ledger: Ledger,
+    sample: SampledFact,
+    misread: Mapping[str, str],
+    entry: AnswerEntry,
+    reviewer: str,
 ) -> int:
-    """Wherever these words were read so. Another reviewer's different answer stands, as she may know more."""
-    log(connection, ledger.now(), "missed", [(None, {"sample": sample.key})], reviewer)
-    alike = {name: getattr(sample, name) for name in ("task", "content", "fact", "value")}
-    keys = connection.scalars(sa.select(_samples.c.key).filter_by(**alike)).all()
+    """Another reviewer's different answer stands, as she may know more."""
+    if not misread:
+        return 0
     given, moved = answers.load_answers(connection), set()
-    for cited in {each.question: each for each in samples.citations_of(connection, keys)}.values():
-        if cited.question in given and (not cited.sole or token_of(ledger, given[cited.question]) != read):
+    for cited in {each.question: each for each in samples.citations_of(connection, misread)}.values():
+        was_answered = cited.question in given
+        if was_answered and (not cited.sole or token_of(ledger, given[cited.question]) not in misread.values()):
             continue
         correction = Correction(
             question=cited.question,

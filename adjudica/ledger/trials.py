@@ -79,19 +79,23 @@ class StoredTrial:
 
 @dataclass(frozen=True)
 class KnownStanding:
-    """`revision` changes with it. `numbers` and `missed` go by task, content, fact and the token of the value."""
+    """`revision` changes with it. `numbers` go by task, content, fact and the token of the value."""
 
     standing: Standing
     revision: int
     numbers: Mapping[tuple[str, ...], int]
-    missed: Collection[tuple[str, ...]]
+    labels: Mapping[tuple[str, ...], str]
+    """By task, content and fact, the right token for each text that a spot check found misread."""
+
+    def is_missed(self, about: tuple[str, ...], token: str) -> bool:
+        return token not in ("", self.labels.get(about, token))
 
 
 def known(ledger: Ledger, contents: Iterable[str]) -> KnownStanding:
     """All that bears on readings of these texts, as of one moment."""
     with ledger.read() as connection:
         if not (seen := revision(connection)):
-            return KnownStanding(Standing(), 0, {}, ())
+            return KnownStanding(Standing(), 0, {}, {})
         judged = _load(connection, _trials.c.verdict.is_not(None))
         contents = set(contents)
         query = sa.select(*_samples.c["task", "content", "fact", "value", "number"]).order_by(_samples.c.number.desc())
@@ -99,13 +103,8 @@ def known(ledger: Ledger, contents: Iterable[str]) -> KnownStanding:
         wrong = labels.CHECKED.where(schema.checks.c.label != _samples.c.value)
         misses = list(rows_in(connection, wrong, _samples.c.content, contents))
         retracted = labels.retracted_among(connection, ledger, misses)
-    missed = {
-        (row.task, row.content, row.fact, value)
-        for row in misses
-        for value in ([row.value] if row.value else row.body["ballots"].values())  # A vote might elect any of them.
-        if row.key not in retracted and value != row.label
-    }
-    return KnownStanding(_standing(judged), seen, numbers, missed)
+    right = {(row.task, row.content, row.fact): row.label for row in misses if row.key not in retracted}
+    return KnownStanding(_standing(judged), seen, numbers, right)
 
 
 def elected(ledger: Ledger, sample: SampledFact) -> str:

@@ -70,10 +70,10 @@ def _under(ledger: Ledger, known: KnownStanding, examination: Examination, is_st
 
 def _earned(ledger: Ledger, known: KnownStanding, task: str, heard: Heard) -> Earned | None:
     value = "" if heard.value is None else token_of(ledger, heard.value)
-    reading = task, heard.document.content.digest, heard.key.name, value
-    number = known.numbers.get(reading, float("inf"))
-    earned = known.standing.earned_by(heard, number=number, is_missed=reading in known.missed)
-    if earned and earned.vote and (*reading[:3], token_of(ledger, elect(earned.vote, heard.ballots))) in known.missed:
+    about = task, heard.document.content.digest, heard.key.name
+    number = known.numbers.get((*about, value), float("inf"))
+    earned = known.standing.earned_by(heard, number=number, is_missed=known.is_missed(about, value))
+    if earned and earned.vote and known.is_missed(about, token_of(ledger, elect(earned.vote, heard.ballots))):
         return Earned(earned.fact, earned.scope, "missed")
     return earned
 

@@ -113,6 +113,7 @@ class SpotChecks:
         is_absent = found[1].optional and answer.strip().lower() == NOT_STATED
         # Nobody has seen what this answer would move, so a doubtful one only opens the question.
         is_doubtful = not is_absent and (right is None or _is_far_from(read, right))
+        is_doubtful |= not token  # No reading shows that it is not mistyped.
         # An answer is kept for good, and erasure must be able to reach personal words.
         is_doubtful |= found[0].task.personal and isinstance(right, str) and not found[1].type.choices
         correction = AnswerEntry(0, withdrawn=True) if is_doubtful else AnswerEntry(0, right)
