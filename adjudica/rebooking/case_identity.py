@@ -16,6 +16,7 @@ from adjudica.rebooking.moves import (
     are_close,
     expected_arrival,
     flights_held,
+    gap_in,
     has_left,
     is_refunded,
     moves_of,
@@ -221,6 +222,8 @@ def _last_move(link: _Link, schedule: Schedule, moves: NewMoves) -> Move | None:
 
 
 def _disrupted_again(trip: Trip, expected: datetime) -> bool:
+    if gap_in(trip) is not None:  # She may be on either flight, so a person finds out.
+        return False
     last = trip.legs[-1]
     return not trip.intact or (last.status == "delayed" and last.lands - expected >= _SECOND_DELAY)
 

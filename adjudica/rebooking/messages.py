@@ -41,7 +41,7 @@ def _sentences(balance: Balance) -> Iterator[str]:
     resumed = _no_longer_diverted(balance)
 
     yield from _news(case, trip, resumed)
-    if "journey" in withheld:
+    if "journey" in withheld or (case.plan.onward_doubt and any(leg.cancelled for leg in legs[1:])):
         yield _BOOKING_IN_REVIEW
         yield from _totals([each for each in balance.sums if each.earlier or each.paid])
         return

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from adjudica.core import Action
 from adjudica.engine import Past
 from adjudica.rebooking.decision import Move
 from adjudica.rebooking.records import Booking, Flight
 from adjudica.rebooking.schedule import Schedule, dated
-from adjudica.rebooking.seats import lands_at
+from adjudica.rebooking.seats import joins, lands_at
 from adjudica.rebooking.trips import Trip
 
 RETIMING_DAYS = 2
@@ -99,6 +100,28 @@ def journey_among(listed: Sequence[str], held: Sequence[Flight], schedule: Sched
             run = []
     ways = [run for run in runs if _is_another_way(run, held) and are_close(run, held)]
     return whole_journey(ways[0], held, schedule.settings.now) if len(ways) == 1 else ()
+
+
+def gap_in(trip: Trip) -> int | None:
+    """The position of a leg that was booked from where a diverted flight had landed, now that it is no longer there."""
+    pairs = enumerate(pairwise(trip.legs), 1)
+    return next((position for position, (leg, onward) in pairs if not joins(leg, onward, trip.settings)), None)
+
+
+def doubt_about_onward_travel(held: Trip) -> str:
+    """Nothing says whether she stayed on a diverted aircraft that went on. Empty if nothing turns on that any more."""
+    if (gap := gap_in(held)) is None:
+        return ""
+    inbound, onward = held.legs[gap - 1], Trip.of(held.legs[gap:], held.settings)
+    if onward.intact and (inbound.cancelled or not onward.unflown):
+        return ""
+    flights = " ".join(leg.id for leg in onward.legs)
+    now = "is cancelled" if inbound.cancelled else f"now goes to {lands_at(inbound)}"
+    return (
+        f"After {inbound.id} was diverted, the passenger was booked on {flights} from {onward.legs[0].origin}"
+        f"{'' if onward.intact else ', which cannot be flown'}. {inbound.id} {now}. "
+        "Find out where the passenger is, and put the booking right."
+    )
 
 
 def are_close(legs: Sequence[Flight], others: Sequence[Flight]) -> bool:

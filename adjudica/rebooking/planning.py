@@ -12,7 +12,8 @@ from adjudica.rebooking.case_identity import NewMoves, sequel_of
 from adjudica.rebooking.changes import options_in, seat_request, seats_needed, soonest_offer
 from adjudica.rebooking.decision import Loss, Request, Seats
 from adjudica.rebooking.inventory import Inventory
-from adjudica.rebooking.moves import expected_arrival, ticket_action
+from adjudica.rebooking.long_delays import long_delays
+from adjudica.rebooking.moves import doubt_about_onward_travel, expected_arrival, is_refunded, ticket_action
 from adjudica.rebooking.party import BookingToPlan
 from adjudica.rebooking.records import Booking
 from adjudica.rebooking.rolling_delays import is_carried_on, lateness_carried
@@ -70,12 +71,17 @@ class Planner:
             done=sent,
             sequel=sequel.state,
             landed=sequel.landed,
+            onward_doubt="" if sequel.state or is_refunded(party.past) else self._onward_doubt(party),
             carried_on=bool(sequel.state) and self._is_carried_on(party),
             moves=tuple(move for move in party.moves if move.source != "sent"),
             offered=options_in(before),
         )
         was_asked_for = party.past is not None and any("asked" in action.details for action in party.past.sent)
         return self._on_the_held_journey(party, plan) if plan.moves or was_asked_for else plan
+
+    def _onward_doubt(self, party: BookingToPlan) -> str:
+        held = party.held.flights
+        return doubt_about_onward_travel(self._schedule.trip(held)) if set(held) <= self._flights.keys() else ""
 
     def _is_carried_on(self, party: BookingToPlan) -> bool:
         held = self._schedule.trip(party.held.flights)
@@ -165,6 +171,8 @@ class Planner:
         }
         for row, seats in plans.items():
             self._inventory.take(seats.holds, parties[row].booking.passengers)
+        for row, wait in long_delays(parties, self._inventory, self._schedule.settings).items():
+            plans[row] = replace(plans[row], seating=Seating(offer=None, long_wait=wait))
         return plans
 
     def _seats(

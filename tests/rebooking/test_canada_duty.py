@@ -76,3 +76,34 @@ def test_a_plan_that_was_stored_without_the_wait_is_decided_as_it_was():
     stored = replace(case.plan, seating=replace(case.plan.seating, long_wait=None))
     assert duty(case.proposal)
     assert decide(run.domain.context(case.record, stored), case.facts).status == "decided"
+
+
+def delayed(remark, hours, *others, size="large", route="YYZ-YUL", **settings):
+    late = flight("AC10", route, "09:00", "10:20", late=60 * hours, remark=remark, carrier_size=size)
+    return Desk(late, *others, **settings).decide(booking("AC10"))
+
+
+@pytest.mark.parametrize("other_carriers", [False, True])
+@pytest.mark.parametrize(
+    ("remark", "hours", "asked"), [(CREW, 9, False), (CREW, 12, True), (WEATHER, 48, False), (WEATHER, 49, True)]
+)
+def test_a_flight_that_still_runs_has_the_same_limits_and_is_kept(remark, hours, asked, other_carriers):
+    decision = delayed(remark, hours, RIVAL, other_carriers=other_carriers)
+    assert (decision.action, decision.flights) == ("keep", ("AC10",))
+    assert ["WS1 from YYZ" in question.reason for question in duty(decision)] == ([True] if asked else [])
+
+
+@pytest.mark.parametrize(
+    ("others", "case"),
+    [
+        ([], {}),
+        ([replace(RIVAL, seats={})], {}),
+        ([flight("WS1", "YYZ-YUL", "22:00", "23:20")], {}),
+        ([RIVAL, flight("AC12", "YYZ-YUL", "15:00", "16:20")], {}),
+        ([RIVAL], {"now": "19:00"}),
+        ([RIVAL], {"size": "small"}),
+    ],
+    ids=["no rival", "full", "later", "own seat in time", "gone", "small"],
+)
+def test_nobody_is_asked_about_a_late_flight_without_a_duty_or_a_sooner_seat(others, case):
+    assert not duty(delayed(CREW, 12, *others, **case))

@@ -32,6 +32,7 @@ SUBSTITUTED = "Flight oversold after a smaller aircraft was substituted"
     "given",
     [
         {"remark": SUBSTITUTED},
+        {"remark": "Smaller aircraft substituted."},
         {"remark": "Aircraft swapped for a smaller one due to a technical fault; passenger bumped."},
         {"remark": "DOWNGAUGE FOR OPERATIONAL REASONS", "cause": "overbooking"},
         {"remark": "Denied boarding due to weight and balance restrictions on a 50-seat regional jet"},

@@ -109,6 +109,8 @@ class Seats:
     """Set when the new journey was disrupted in its turn, which is a case of its own."""
     landed: datetime | None = None
     """When the passenger arrived in the end, after a sequel."""
+    onward_doubt: str = ""
+    """Why the onward travel that was booked after a diversion may no longer be hers."""
     moves: tuple[Move, ...] = ()
     """Those that the passenger made by herself."""
     may_have_left_first: bool = False

@@ -41,6 +41,7 @@ def decide(context: Context, facts: Facts) -> Decision:
     compensation = facts.settle(lambda world: _compensation(world, context, course, owed, offered))
     provisional = _is_provisional(context, facts, course, offered, compensation.value)
     parts = [_journey_part(context, course, ticket), *_request_part(context, facts, course)]
+    parts += _onward_part(context, facts)
     parts += _fee_part(context, facts, course, as_offered)
     parts.append(_payment_part("compensation", "compensate", context, compensation, provisional))
 
@@ -233,6 +234,12 @@ def _request_part(context: Context, facts: Facts, course: Course) -> Iterator[Pa
 
     if (context.booking.message or context.seats.unmet) and (unclear := facts.settle(honoured).open):
         yield Part("request", WAITING, open=unclear)
+
+
+def _onward_part(context: Context, facts: Facts) -> Iterator[Part]:
+    doubt = context.seats.onward_doubt
+    if doubt and (unsure := facts.settle(lambda world: world.ask("journey", one_of("handled"), doubt)).open):
+        yield Part("onward travel", WAITING, open=unsure)
 
 
 def _fee_part(context: Context, facts: Facts, course: Course, owed: Owed) -> Iterator[Part]:

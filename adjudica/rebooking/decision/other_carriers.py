@@ -47,6 +47,8 @@ def _is_covered(context: Context) -> bool:
 def _is_still_waiting(context: Context, course: Course) -> bool:
     """Not once the passenger has a refund or a flight of her choice, has been moved by hand, or has left."""
     seats = context.seats
+    if context.trip.intact and not seats.has_left:
+        return course.offer == context.booked
     if course.offer is None:
         return course.action == "none" and not course.note
     if course.offer != seats.offer or (seats.seating and seats.seating.wish_met):

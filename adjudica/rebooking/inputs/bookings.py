@@ -17,7 +17,7 @@ from adjudica.rebooking.inputs.flights import FlightsById
 from adjudica.rebooking.inputs.sent_on import sent_on
 from adjudica.rebooking.inputs.settings import FileSettings
 from adjudica.rebooking.records import BadRow, Booking
-from adjudica.rebooking.seats import by_road, lands_at
+from adjudica.rebooking.seats import joins
 
 _REQUIRED = ("booking", "passengers", "cabin", "flights", "fare", "currency")
 # Each optional column, with other headings that people give it.
@@ -144,7 +144,7 @@ def _journey(text: str, schedule: FlightsById, settings: FileSettings) -> tuple[
         if max(onward.departure, onward.leaves) < min(leg.arrival, leg.lands):
             problem = f"the legs run backwards: {onward.id} is scheduled to leave before {leg.id} arrives"
             raise InputError(problem, fix="List the flights in the order of travel")
-        if onward.origin not in (*by_road(leg.destination, settings), *by_road(lands_at(leg), settings)):
+        if not joins(leg, onward, settings):
             problem = f"the legs do not join: {leg.id} goes to {leg.destination}, {onward.id} leaves {onward.origin}"
             raise InputError(problem, fix="Add the missing flight, or give each journey its own row")
     visited = {legs[0].origin}

@@ -41,6 +41,11 @@ def lands_at(flight: Flight) -> str:
     return flight.diverted_to if flight.status == "diverted" else flight.destination
 
 
+def joins(leg: Flight, onward: Flight, settings: Settings) -> bool:
+    """Whether `onward` leaves from where `leg` was to land, or from where it was diverted to."""
+    return onward.origin in (*by_road(leg.destination, settings), *by_road(lands_at(leg), settings))
+
+
 def standing(legs: Sequence[Flight], settings: Settings) -> JourneyState:
     """Say how far the party has come on `legs`, and what broke the journey first, if anything did."""
     broken_leg, broken_by = _first_break(legs, settings)
