@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 from more_itertools import map_reduce
 
 from adjudica.core import InputError
-from adjudica.ledger import questions, queue
+from adjudica.ledger import Question, questions, queue
 from adjudica.ledger.queue import QueueFilter
 from adjudica.web.access import CurrentDesk, Reviewer
 from adjudica.web.offered import keys_by_word, labeller
@@ -60,15 +60,15 @@ def set_page(
 ) -> Response:
     """The open questions like this one. `then` is a question that the last answer has led to."""
     example, place = stored(desk, id), Place(domain, id, text)
-    paging = Paging(queue.count(desk.ledger, place.chosen), page, _PAGE)
+    listed, paging = _one_page(desk, place.chosen, page)
     return render(
         request,
         "set.html",
         example=example,
         place=place,
-        questions=questions.queued(desk.ledger, place.chosen, limit=_PAGE, offset=paging.offset),
+        questions=listed,
         paging=paging,
-        label=labeller(desk, example.domain),
+        choice_label=labeller(desk, example.domain),
         keys=keys_by_word(example.choices),
         follow_up=questions.find(desk.ledger, then) if then else None,
     )
@@ -114,6 +114,16 @@ def answer_set(
     return redirect(request, Place(place.domain).url(), notice)
 
 
+def _one_page(desk: Desk, chosen: QueueFilter, page: int) -> tuple[list[Question], Paging]:
+    """A search reads every reason in the set, so it is run once and not again for the count."""
+    if not chosen.mentioning:
+        paging = Paging(queue.count(desk.ledger, chosen), page, _PAGE)
+        return questions.queued(desk.ledger, chosen, limit=_PAGE, offset=paging.offset), paging
+    found = queue.page(desk.ledger, chosen, limit=None)
+    paging = Paging(len(found), page, _PAGE)
+    return questions.queued(desk.ledger, QueueFilter(among=found[paging.offset :][:_PAGE])), paging
+
+
 def _preview(request: Request, desk: Desk, selection: Selection, note: str = "", refusal: str = "") -> Response:
     place, example = selection.place, stored(desk, selection.place.like)
     if not (listed := questions.queued(desk.ledger, selection.chosen)):
@@ -133,7 +143,7 @@ def _preview(request: Request, desk: Desk, selection: Selection, note: str = "",
         example=example,
         place=place,
         answer=selection.answer,
-        label=labeller(desk, example.domain),
+        choice_label=labeller(desk, example.domain),
         effect=effect,
         seen=seen,
         size=len(asked),
