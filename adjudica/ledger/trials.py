@@ -84,10 +84,10 @@ class KnownStanding:
     standing: Standing
     revision: int
     numbers: Mapping[tuple[str, ...], int]
-    labels: Mapping[tuple[str, ...], str]
+    labels: Mapping[tuple[str, str, str], str]
     """By task, content and fact, the right token for each text that a spot check found misread."""
 
-    def is_missed(self, about: tuple[str, ...], token: str) -> bool:
+    def is_missed(self, about: tuple[str, str, str], token: str) -> bool:
         return token not in ("", self.labels.get(about, token))
 
 

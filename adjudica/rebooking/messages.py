@@ -39,9 +39,10 @@ def _sentences(balance: Balance) -> Iterator[str]:
     to_come = [leg for leg in legs if leg.leaves >= disruption.settings.now or leg.awaits_estimate]
     travelling = decision.action != "refund" and bool(to_come if legs else trip.unflown or not trip.intact)
     resumed = _no_longer_diverted(balance)
+    makes_no_journey = resumed in to_come or any(leg.cancelled for leg in legs)
 
     yield from _news(case, trip, resumed)
-    if "journey" in withheld or (case.plan.onward_doubt and any(leg.cancelled for leg in legs[1:])):
+    if "journey" in withheld or (case.plan.onward_doubt and makes_no_journey):
         yield _BOOKING_IN_REVIEW
         yield from _totals([each for each in balance.sums if each.earlier or each.paid])
         return

@@ -58,3 +58,5 @@ def test_a_flight_that_returns_and_leaves_again_has_no_connection_at_its_destina
     [text] = told(office.commit(after(f"{returned}MVT\nZZ10/10.DABCD.FRA\nED101030\n", "10:30")))
     assert NO_LONGER_DIVERTED in text
     assert "connection" not in text
+    assert text.endswith("A colleague will review your booking and contact you.")
+    assert "ZZ12" not in text
