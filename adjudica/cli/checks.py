@@ -131,7 +131,7 @@ def _outcome(checked: "Checked") -> str:
     from adjudica.cli import output
 
     if not checked.missed:
-        return "Recorded. It was no miss."
+        return "Recorded. The readers had not misread it."
     miss = f"A miss: the readers had {checked.read}." if checked.read else "A miss."
     if not checked.cases:
         return f"{miss} No case was changed."

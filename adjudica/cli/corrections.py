@@ -34,7 +34,8 @@ def rulings(case: str, as_json: bool, **desk: Any) -> None:
         rows = [
             (each.id[:16], each.case, each.kind, each.name, readable(each.value), each.by, each.about) for each in found
         ]
-        output.table(("Id", "Case", "Kind", "Name", "Value", "By", "About"), rows, limit=None)
+        # An answer holds for a case in every system, and is listed once.
+        output.table(("Id", "Case", "Kind", "Name", "Value", "By", "About"), list(dict.fromkeys(rows)), limit=None)
 
 
 @click.command()

@@ -26,10 +26,15 @@ def commit(reviewer: str | None, as_json: bool, **desk: Any) -> None:
     if as_json:
         output.json_lines([asdict(tally)])
     output.summarise_commit(tally, opened.system_name)
-    if held := sum(len(each.held) for each in unsent(opened.ledger) if each.system == opened.system_name):
+    waiting, name = unsent(opened.ledger), opened.system_name
+    elsewhere = [each for each in waiting if each.system != name and each.entries]
+    for each in elsewhere:
+        advice = f"for another system: {output.command_for('commit', each.system)}"
+        output.say(f"Not sent: {output.count(len(each.entries), 'action')} {advice}", stderr=True, style="yellow")
+    if held := sum(len(each.held) for each in waiting if each.system == name):
         why = "behind a change that is not approved, or an unknown outcome. adjudica explain CASE says which"
         output.say(f"{output.count(held, 'action')} held {why}.", stderr=True)
-    elif not (tally.done or tally.refused or tally.unfinished):
+    elif not (tally.done or tally.refused or tally.unfinished or elsewhere):
         output.say("Nothing was ready to send. To see what waits for a person: adjudica review", stderr=True)
     output.exit_if_unfinished(tally)
 
@@ -53,6 +58,7 @@ def reconcile(
 ) -> None:
     """Ask the system about operations with unknown outcomes, and list those that remain."""
     from adjudica.cli import output
+    from adjudica.ledger.records import AGENT_TOOLS
 
     if reference and not happened:
         raise click.UsageError("--reference goes with --happened.")
@@ -75,6 +81,8 @@ def reconcile(
         rows = [(op.key, op.system, op.reference, op.action.kind, op.amount, op.state, op.reply) for op in remaining]
         output.table(("Key", "System", "Reference", "Kind", "Amount", "State", "Last reply"), rows)
     output.say(f"{output.count(len(remaining), 'operation')} unsettled.", stderr=True)
+    for system in sorted({op.system for op in remaining if op.state == "unknown"} - {opened.system_name, AGENT_TOOLS}):
+        output.say(f"{system} was not asked. Run: {output.command_for('reconcile', system)}", stderr=True)
     if tally:
         output.exit_if_unfinished(tally)
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,9 +20,11 @@ from adjudica.aggregator import OpenFact
 from adjudica.core import AdjudicaError, Money, Usage, totals
 from adjudica.engine import Progress, Proposal, Run
 from adjudica.graphs import Examination
+from adjudica.ledger import SANDBOX
 from adjudica.workflow import Desk, Ruling, StoredRun, Tally
 
 MAX_ROWS = 40
+NEXT_COMMIT = "`adjudica commit` sends what is then due. For a real system, add its --system."
 UNFINISHED = 3
 """The exit status when the target system has left something unanswered."""
 _AMOUNT_NAMES = {
@@ -146,11 +149,12 @@ def summarise_commit(tally: Tally, system: str) -> None:
     rest = "".join(f", {number:,} {words}" for words, number in others.items() if number)
     say(f"Committed to {system}: {count(tally.done, 'operation')} done{rest}.", stderr=True)
     if tally.unfinished:
-        say(
-            f"  Last fault: {tally.fault}. Running again is safe, as is: adjudica reconcile",
-            stderr=True,
-            style="yellow",
-        )
+        advice = f"Running again is safe, as is: {command_for('reconcile', system)}"
+        say(f"  Last fault: {tally.fault}. {advice}", stderr=True, style="yellow")
+
+
+def command_for(command: str, system: str) -> str:
+    return shlex.join(["adjudica", command, *([] if system == SANDBOX else ["--system", system])])
 
 
 def exit_if_unfinished(tally: Tally) -> None:
@@ -182,9 +186,6 @@ def report_rulings(
     if as_json:
         json_lines(ruling.to_json() for ruling in rulings)
     if moved := sum(ruling.cases for ruling in rulings):
-        say(
-            f"{verb} {count(moved, noun)}. `adjudica commit` sends what is then due, or an agent's gate does.",
-            stderr=True,
-        )
+        say(f"{verb} {count(moved, noun)}. {NEXT_COMMIT}", stderr=True)
     if faults := [f"{ruling.id}: {ruling.fault}" for ruling in rulings if ruling.fault]:
         raise AdjudicaError(f"Nothing was done for {'; '.join(faults[:10])}. {look}.")

@@ -44,7 +44,7 @@ def accept(id: str, reviewer: str | None, as_json: bool, **desk: Any) -> None:
     """Accept a pattern's offer. It then decides alone, in the cases that wait too."""
     opened = options.open_desk(**desk)
     ruling = opened.trust.accept(id, reviewer=options.acting(opened, reviewer))
-    _report(ruling, "now decides alone. `adjudica commit` sends what is then due.", as_json)
+    _report(ruling, "now decides alone. The next commit sends what is then due.", as_json)
 
 
 @trust.command()

@@ -106,7 +106,8 @@ def _compare(assignment: Assignment, report: Report, expected: Sequence[Finding 
     found = {(claim.fact, claim.scope, claim.value) for claim in claims}
     if wrong := sorted({fact for fact, _, _ in found - wanted} & {fact for fact, _, _ in wanted - found}):
         return f"answered, but misread {', '.join(wrong)}"
-    return f"read {len(found & wanted)} of {len(wanted)} values as expected"
+    left = "; it left the rest unread, which is no fault" if wanted - found else ""
+    return f"read {len(found & wanted)} of {len(wanted)} values as expected{left}"
 
 
 def _values(results: Sequence[Finding | Doubt]) -> set[tuple[str, str, object]]:
