@@ -79,8 +79,12 @@ def decide(context: Context, facts: Facts) -> Decision:
 
 
 def owed_after(context: Context, action: TicketAction) -> Owed:
-    """The booking's rights, once it is known what becomes of its ticket."""
-    offered = _soonest(context, action == "rebook" or (action == "keep" and context.seats.has_left))
+    """The booking's rights, once it is known what becomes of its ticket.
+
+    A replacement for a broken journey was on offer, even if it is given up for a refund or left to the desk.
+    """
+    is_taken = action == "rebook" or (action == "keep" and context.seats.has_left)
+    offered = _soonest(context, is_taken or not context.trip.intact)
     return Owed(context, offered, refunded=action == "refund" and not context.trip.intact)
 
 
