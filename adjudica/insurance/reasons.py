@@ -1,5 +1,6 @@
 """Why a claim was decided as it was: the incident, the clauses, the invoices and the calculation."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -31,6 +32,7 @@ _CLAUSES_WITH_A_SUM = {
     ("limit", ""): "The limit is {}.",
     **{("cap", scope): f"The cap {meaning} is {{}}." for scope, meaning in CAPS.items()},
 }
+_LEFT = re.compile(r"What is left of the limit is (.+? [A-Z]{3})\.")
 
 
 def label(fact: str, choice: str) -> str | None:
@@ -40,9 +42,9 @@ def label(fact: str, choice: str) -> str | None:
 def explain(file: ClaimFile, prior: PriorClaims, decision: ClaimDecision) -> Reasons:
     report = [each for each in file.world.documents(POLICY.name) if each.kind == "incident"]
     return Reasons(
-        happened=list(_happened(file)),
+        happened=[*_happened(file), *_used_before(file, prior)],
         rules=list(_clauses(file)),
-        arithmetic={"payment": list(_arithmetic(file, prior, decision))},
+        arithmetic={"payment": list(map(_before_this_claim, _arithmetic(file, prior, decision)))},
         facts=("peril", "delay_hours", "total"),
         documents=[*file.invoices, *report],
         duplicates=claims_repeated(prior),
@@ -67,6 +69,18 @@ def _happened(file: ClaimFile) -> Iterator[str]:
     yield from (_invoice(file, invoice) for invoice in file.invoices)
 
 
+def _used_before(file: ClaimFile, prior: PriorClaims) -> Iterator[str]:
+    if (earlier := file.claim.paid_to_date) and earlier.amount:
+        yield f"Apart from this claim, {earlier} was paid under the policy earlier."
+    for held in sorted(set(filter(None, prior.spent.values()))):
+        yield f"Other claims here take {Money(held, file.currency)} of the policy's limit."
+
+
+def _before_this_claim(step: str) -> str:
+    """The stored explanation speaks as of the decision, and is read after the claim is paid too."""
+    return _LEFT.sub(r"Before this claim, \1 was left of the limit.", step)
+
+
 def _invoice(file: ClaimFile, invoice: Document) -> str:
     read = partial(file.if_settled, INVOICE.name, invoice.id)
     issuer, day, total = read("issuer"), read("date"), read("total")
@@ -74,7 +88,10 @@ def _invoice(file: ClaimFile, invoice: Document) -> str:
     if total is None:
         return f"{name} has a total that is not settled."
     currency = _certain(file, lambda file: currency_of(file, invoice))
-    lines = ", ".join(f"{kind} {amount:f}" for kind in (*EXPENSES, OTHER) if (amount := read("spent_on", kind)))
+    spent = {kind: amount for kind in (*EXPENSES, OTHER) if (amount := read("spent_on", kind))}
+    if spent and (rest := total - sum(spent.values())) > 0:
+        spent["tax" if rest == read("tax") else "the rest"] = rest
+    lines = ", ".join(f"{kind} {amount:f}" for kind, amount in spent.items())
     return f"{name} comes to {Money(total, currency) if currency else total}" + (f": {lines}." if lines else ".")
 
 

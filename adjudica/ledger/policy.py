@@ -35,6 +35,8 @@ class Policy:
         return _in(self.run_limit, currency)
 
     def over_run_limit(self, currency: str) -> str:
+        if _is_unset(self.run_limit, currency):
+            return _no_limit(currency, "run")
         return f"it would take the run over its limit of {self.limit_for_run(currency)}"
 
     def objection(self, due: Money | None, case_total: Money | None) -> str:
@@ -44,10 +46,23 @@ class Policy:
         if due is None or case_total is None:
             return ""
         if (limit := _in(self.case_limit, due.currency)) < case_total:
-            return f"{case_total} is over the limit of {limit} for one case"
+            if _is_unset(self.case_limit, due.currency):
+                return _no_limit(due.currency, "case")
+            amount = due if due == case_total else f"the case's total of {case_total}"
+            return f"{amount} is over the limit of {limit} for one case"
         if (limit := self.limit_for_run(due.currency)) < due:
+            if _is_unset(self.run_limit, due.currency):
+                return _no_limit(due.currency, "run")
             return f"{due} is over the limit of {limit} for one run"
         return ""
+
+
+def _is_unset(limits: tuple[Money, ...], currency: str) -> bool:
+    return all(limit.currency != currency for limit in limits)
+
+
+def _no_limit(currency: str, scope: str) -> str:
+    return f"no limit in {currency} is set for one {scope}"
 
 
 def _in(limits: tuple[Money, ...], currency: str) -> Money:

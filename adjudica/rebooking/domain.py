@@ -217,6 +217,9 @@ class Rebooking(Domain[Row, Seats, Decision]):
     def money_in_question(self, record: Row, proposal: Proposal) -> Money | None:
         assert isinstance(proposal, Decision)
         each = proposal.compensation_at_issue
+        on_it = {fact.question for part in proposal.parts if part.name == "compensation" for fact in part.open}
+        if any(fact.question not in on_it for fact in proposal.open):
+            return None  # The figure would also stand under a question that does not decide it.
         return each * proposal.passengers if each and each.amount and proposal.passengers else None
 
     def explain(self, record: Row, facts: Facts, plan: Seats, proposal: Proposal) -> Reasons:

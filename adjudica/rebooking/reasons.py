@@ -1,6 +1,7 @@
 """Why a booking was decided as it was: the law that applies, and how each amount comes about."""
 
 from collections.abc import Collection, Iterator, Sequence
+from datetime import timedelta
 
 from adjudica.aggregator import Facts
 from adjudica.core import Document, Money
@@ -8,9 +9,9 @@ from adjudica.engine import Part, Reasons
 from adjudica.rebooking.causes import CAUSES
 from adjudica.rebooking.decision import Context, Decision, owed_after
 from adjudica.rebooking.evidence import cause_role
-from adjudica.rebooking.rights import Entitlement, Entitlements, payable
+from adjudica.rebooking.rights import Entitlement, Entitlements, distance_km, payable
 from adjudica.rebooking.specialists import FARE, POLICY, REQUEST
-from adjudica.rebooking.story import CAUSE_LABELS, cause_of, flight_names, what_happened
+from adjudica.rebooking.story import CAUSE_LABELS, cause_of, dated_names, span, what_happened
 
 _REGIMES = {"EU261": "EU261", "UK261": "UK261", "CA_APPR": "Canada's APPR", "US_DOT": "US DOT"}
 _WISHES = {
@@ -37,7 +38,7 @@ def explain(context: Context, facts: Facts, decision: Decision) -> Reasons:
     possible = owed.under(CAUSES if None in causes else filter(None, causes))
     return Reasons(
         happened=list(what_happened(context, facts, owed.offered)),
-        rules=[*_law(possible), *_terms_of_the_ticket(context, facts, decision)],
+        rules=[*_law(context, possible), *_terms_of_the_ticket(context, facts, decision)],
         arithmetic={part.name: list(_steps(part, context, decision, possible)) for part in decision.parts},
         facts=("cause", *_OF_A_MESSAGE, *{"change": _OF_A_CHANGE, "refund": _OF_A_REFUND}.get(_asks(context), ())),
         documents=_documents(context, facts),
@@ -54,7 +55,7 @@ def _documents(context: Context, facts: Facts) -> list[Document]:
     return [document for role in roles for document in world.documents(role)]
 
 
-def _law(possible: Sequence[Entitlements]) -> Iterator[str]:
+def _law(context: Context, possible: Sequence[Entitlements]) -> Iterator[str]:
     regimes = dict.fromkeys(name for rights in possible for name in rights)
     if not regimes:
         yield "None of the laws on passengers' rights that are known here applies to this journey."
@@ -62,8 +63,33 @@ def _law(possible: Sequence[Entitlements]) -> Iterator[str]:
         each = [rights[name] for rights in possible if name in rights]
         cited = [reference for reference in each[0].basis if all(reference in other.basis for other in each)]
         yield f"{_REGIMES[name]} {_gives(each)}" + (f": {'; '.join(cited)}." if cited else ".")
+        if name in ("EU261", "UK261") and len({right.compensation for right in each}) == 1:
+            yield from _band(context, name, each[0])
     if len(regimes) > 1:
         yield "Only the first of these that gives compensation is paid."
+
+
+def _band(context: Context, regime: str, right: Entitlement) -> Iterator[str]:
+    """The European scale in words: the amount for the distance, and its halving."""
+    if not (right.compensation and right.compensation.amount):
+        return
+    journey = context.trip.journey((), right.compensation.currency)
+    terms = (context.rules.eu261 if regime == "EU261" else context.rules.uk261).terms_on(journey.day)
+    is_halved = terms.references.halving in right.basis
+    whole = right.compensation * (2 if is_halved else 1)
+    band = terms.band(distance_km(journey.origin, journey.destination, journey.added_airports))
+    if band is terms.short:
+        reach = f"up to {terms.short_up_to_km:,} km"
+    elif band is terms.medium:
+        reach = f"over {terms.short_up_to_km:,} km and up to {terms.medium_up_to_km:,} km"
+    elif band.amount == whole.amount:
+        reach = f"over {terms.medium_up_to_km:,} km"
+    else:
+        band, reach = terms.medium, f"over {terms.short_up_to_km:,} km that stays within the law's territory"
+    yield f"The amount for a journey of {reach} is {whole}."
+    if is_halved:
+        most = span(timedelta(minutes=band.halved_up_to_minutes))
+        yield f"It is halved to {right.compensation}, because the journey arrives no more than {most} late."
 
 
 def _gives(possible: Collection[Entitlement]) -> str:
@@ -140,7 +166,7 @@ def _ticket(context: Context, decision: Decision) -> Iterator[str]:
             yield f"The fare of {fare} less the fee of {fee} = {refund} a passenger."
         yield f"{_times(people, refund)}, {'the whole fare' if refund == fare else f'of a fare of {fare} each'}."
         return
-    journey = f"{flight_names([context.flights[id] for id in decision.flights])} in {_cabin(decision.cabin)}"
+    journey = f"{dated_names([context.flights[id] for id in decision.flights])} in {_cabin(decision.cabin)}"
     if fee and fee.amount:
         yield f"The move to {journey} has a change fee, charged to the passenger: {_times(people, fee)}."
     else:

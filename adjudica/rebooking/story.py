@@ -36,9 +36,13 @@ def what_happened(context: Context, facts: Facts, measured_on: Sequence[Flight])
     )
     if not trip.as_scheduled:
         yield from _notice(context)
-        yield _lateness(context, measured_on)
+        if not _is_told_by_the_flight(context, measured_on):
+            yield _lateness(context, measured_on)
     if context.seats.request.kind != "travel":
         yield f"The passenger asks for a {context.seats.request.kind}."
+    wanted = context.seats.change.offer if context.seats.change else context.seats.offer
+    if context.seats.request.kind == "change" and wanted and wanted != context.booked:
+        yield f"The journey found for it is {dated_names(context.legs(wanted))}."
 
 
 def cause_of(flight: Flight, facts: Facts) -> str | None:
@@ -48,6 +52,11 @@ def cause_of(flight: Flight, facts: Facts) -> str | None:
 
 def flight_names(legs: Sequence[Flight]) -> str:
     return " and ".join(leg.carrier + leg.number for leg in legs)
+
+
+def dated_names(legs: Sequence[Flight]) -> str:
+    """For flights other than those booked, since a number flies every day."""
+    return " and ".join(f"{flight_names([leg])} on {_moment(leg.departure)}" for leg in legs)
 
 
 def _flight(flight: Flight) -> str:
@@ -74,7 +83,14 @@ def _notice(context: Context) -> Iterator[str]:
     if trip.notice_assumed:
         yield f"The input does not say when the passengers were told, so {_moment(trip.now)} is assumed."
     elif (told := trip.leg.notified_at) and told < trip.leg.departure:
-        yield f"The passengers were told {_span(trip.leg.departure - told)} before departure."
+        yield f"The passengers were told {span(trip.leg.departure - told)} before departure."
+
+
+def _is_told_by_the_flight(context: Context, measured_on: Sequence[Flight]) -> bool:
+    """Whether the opening sentence has already said how late the journey is."""
+    trip, flight = context.trip, context.trip.legs[-1]
+    is_the_journey = tuple(measured_on) == trip.legs == tuple(trip.culprits) == (flight,)
+    return is_the_journey and not (trip.carried or flight.diverted_to) and flight.lands > flight.arrival
 
 
 def _lateness(context: Context, measured_on: Sequence[Flight]) -> str:
@@ -87,14 +103,14 @@ def _lateness(context: Context, measured_on: Sequence[Flight]) -> str:
     reaches = "reached" if measured_on[-1].actual_arrival else "was due to reach"
     if tuple(measured_on) == trip.legs:
         return f"The booked journey {reaches} {destination} {late}."
-    return f"Lateness is measured on {flight_names(measured_on)}, which {reaches} {destination} {late}."
+    return f"Lateness is measured on {dated_names(measured_on)}, which {reaches} {destination} {late}."
 
 
 def _off_schedule(late: timedelta) -> str:
-    return f"{_span(abs(late))} {'late' if late > timedelta(0) else 'early'}" if late else "on time"
+    return f"{span(abs(late))} {'late' if late > timedelta(0) else 'early'}" if late else "on time"
 
 
-def _span(time: timedelta) -> str:
+def span(time: timedelta) -> str:
     hours, minutes = divmod(time.seconds // 60, 60)
     units = ((time.days, "day" if time.days == 1 else "days"), (hours, "h"), (minutes, "min"))
     return " ".join(f"{number} {unit}" for number, unit in units if number) or "under a minute"

@@ -11,6 +11,7 @@ from adjudica.rebooking.records import CABINS
 from adjudica.web import excerpts
 from adjudica.web.access import CurrentDesk
 from adjudica.web.choices import options_for
+from adjudica.web.dashboard.progress import own_badges
 from adjudica.web.pages import render
 from adjudica.web.routing import page_router
 from adjudica.web.templating import templates
@@ -21,6 +22,7 @@ from adjudica.workflow.why import label_of, why_of
 
 router = page_router()
 templates.tests.update(choice=is_choice)
+templates.filters.update(earlier_debts=progress.earlier_debts)
 templates.filters.update(
     quotes=excerpts.quotes, pages=excerpts.pages, strip=excerpts.strip, capitalised=progress.capitalised
 )
@@ -28,11 +30,11 @@ templates.filters.update(
 
 @router.get("/cases/{key:path}")
 def case_page(request: Request, desk: CurrentDesk, key: str) -> Response:
-    """`key` is the ledger's id. A case's name or a booking reference leads to its latest case."""
+    """`key` is the ledger's id. A case's name or a booking reference leads to the latest of its foremost cases."""
     approvals.requeue_lapsed(desk.ledger)
     desk.store.redecide_stale()
     try:
-        case = cases.find(desk.ledger, key)[-1]
+        case = cases.foremost(desk.ledger, key)[-1]
     except InputError as error:
         raise HTTPException(404, "The ledger has no such case.") from error
     return render(
@@ -41,6 +43,7 @@ def case_page(request: Request, desk: CurrentDesk, key: str) -> Response:
         account=with_news(desk.store, account_of(desk.store, case)),
         reasons=why_of(desk.store, case),
         progress=progress,
+        badges=own_badges(case),
         choice_label=partial(label_of, desk.store, case.domain),
         others=[other for other in cases.sharing_references(desk.ledger, [case.id]).values() if other.id != case.id],
         unsent=unsent(desk.ledger, case=case.id),

@@ -9,6 +9,7 @@ from adjudica.core import NOT_STATED, to_text
 from adjudica.web.templating import templates, words
 from adjudica.workflow import Desk
 from adjudica.workflow.evidence_account import is_choice
+from adjudica.workflow.plain_words import in_plain_words
 from adjudica.workflow.why import label_of
 
 OWN_WORDS = "in other words"
@@ -45,7 +46,7 @@ def heading(fact: str, subject: str, reference: str) -> str:
 
 def plainly(reason: str) -> str:
     """A stored reason may name facts and choices as code spells them, such as `strike_own`."""
-    return _CODE_NAME.sub(lambda name: words(name[0]), _WORDING_DIGEST.sub("the wording", reason))
+    return _CODE_NAME.sub(lambda name: words(name[0]), _WORDING_DIGEST.sub("the wording", in_plain_words(reason)))
 
 
 def options(label: Callable[[str, str], str], fact: str, choices: Sequence[str]) -> list[tuple[str, str]]:

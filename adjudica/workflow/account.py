@@ -41,6 +41,14 @@ class DecisionAccount:
     questions: dict[str, str]
     examinations: list[ExaminationAccount]
 
+    @property
+    def is_disputed(self) -> bool:
+        """Whether anything that was read is in conflict, was answered by a person, is waited on, or failed."""
+        facts = (fact for each in self.examinations for fact in each.facts)
+        reports = (report for each in self.examinations for report in each.row["reports"])
+        in_doubt = any(fact.conflicts or fact.answer or fact.question in self.questions for fact in facts)
+        return in_doubt or any(report["failure"] for report in reports)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Moment:

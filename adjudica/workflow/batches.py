@@ -64,6 +64,8 @@ class BatchWriter:
         proposal, at_stake = case.proposal, _at_stake(case)
         if before:
             extra = (*(each.note for each in guarded.values()), *commit_questions(proposal, before, blocked, asking))
+            if proposal.open and any(part.open for part in extra):
+                at_stake = None  # These questions are not about the money that the domain's own decide.
             proposal = replace(proposal, parts=proposal.parts + extra) if extra else proposal
             case.facts.relied_on.update(asking.relied_on)
         decided: dict[str, Any] = {

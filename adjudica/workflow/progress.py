@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from adjudica.core import Action, Money, StoredAction
 from adjudica.ledger import StoredCase
-from adjudica.ledger.records import TOOL_CALL
+from adjudica.ledger.records import TOOL_CALL, Lookalike
 from adjudica.workflow.outstanding import paid
 
 _NOUNS = {
@@ -41,6 +41,16 @@ def how_to_release(key: str) -> str:
 def failed_call(case: StoredCase, part: str) -> str:
     """The key of the part's tool call that returned an error, if one did."""
     return next((each.key for each in case.operations if each.part == part and each.is_failed_call), "")
+
+
+def unknown_reply(case: StoredCase, part: str) -> str:
+    """What came back for the part's operation whose outcome is not known."""
+    return next((each.reply for each in case.operations if each.part == part and not each.settled), "")
+
+
+def earlier_debts(case: StoredCase) -> list[Lookalike]:
+    """Its own rejections are told with its proposal and in its timeline."""
+    return [each for each in case.lookalikes if (each.case_id, each.how) != (case.id, "rejected")]
 
 
 def present_summary(case: StoredCase, part: str, summary: str) -> str:

@@ -8,12 +8,13 @@ from adjudica.ledger.records import AGENT_TOOLS, SANDBOX, TOOL_FAILED
 from adjudica.ledger.tool_calls import text_of_result
 from adjudica.workflow.evidence_account import Json, answer_text, is_choice
 from adjudica.workflow.progress import action_name, capitalised, how_to_release
-from adjudica.workflow.sheet_text import readable
+from adjudica.workflow.sheet_text import terms_in
 
 _WITHOUT_DETAIL = {
     "planned again": "The live system no longer had what was planned, so the case was planned again.",
     "replaced by later input": "Later input took this case's place, so nothing more is sent for it.",
 }
+_FLAGS = {"true": "yes", "false": "no"}
 
 
 class Narrator:
@@ -26,6 +27,8 @@ class Narrator:
         self._operations = {operation["key"]: operation for operation in export["operations"]}
         proposed = (part["action"] for row in export["decisions"] for part in row["parts"] if part["action"])
         self._kinds = {action["kind"]: Action.from_json(action) for action in proposed}
+        read = (fact for row in export["examinations"] for fact in row["facts"])
+        self._scopes = {fact.get("question") or fact.get("id"): fact["scope"] for fact in read}
 
     def tell(self, event: Json) -> str:
         detail, actor = event["detail"], event["actor"]
@@ -57,7 +60,7 @@ class Narrator:
         return ("It returned", text_of_result(text)) if is_a_result else ("Note", text)
 
     def _ruling(self, kind: str, detail: Json, actor: str) -> str:
-        fact = detail["fact"].replace("_", " ")
+        fact = _words(f"{detail['fact']} {self._scopes.get(detail['question'], '')}")
         if kind == "withdrawn":
             return f"{actor} withdrew the answer on {fact}."
         if kind == "disputed":
@@ -70,7 +73,7 @@ class Narrator:
         if isinstance(value := detail["value"], bool):
             return "yes" if value else "no"
         text = answer_text(value)
-        return self._label(detail["fact"], text) if is_choice(text) else readable(text)
+        return self._label(detail["fact"], text) if is_choice(text) else _terms(text) or text
 
     def _entry(self, detail: Json) -> str:
         action = self._kinds.get(detail["kind"], Action(detail["kind"]))
@@ -120,6 +123,15 @@ class Narrator:
         if detail["state"] == "done" and not actor:
             return f"{capitalised(name)} went through."
         return self._outcome(detail, actor)
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ").replace(":", " for ").strip()
+
+
+def _terms(text: str) -> str:
+    """A sheet's, or nothing for any other answer."""
+    return "; ".join(f"{_words(name)}: {_FLAGS.get(value, value)}" for name, value in terms_in(text).items())
 
 
 def _money(stored: Any) -> Money | None:

@@ -17,6 +17,7 @@ from adjudica.ledger.records import AGENT_TOOLS
 from adjudica.workflow import progress
 from adjudica.workflow.evidence_account import spelt
 from adjudica.workflow.key_evidence import Quoted, Shown, key_documents, key_facts, worded
+from adjudica.workflow.plain_words import in_plain_words
 from adjudica.workflow.rederived import Rederived, rederive
 from adjudica.workflow.store import Store
 from adjudica.workflow.tool_calls import title_of_call
@@ -50,6 +51,12 @@ class Why:
     twins: Sequence[Twin] = ()
     lines: Mapping[str, str] = field(default_factory=dict)
     """For each part, the whole account in brief."""
+
+    @property
+    def unquoted_documents(self) -> list[Shown]:
+        """Without those that a fact already quotes whole."""
+        quoted = {each.quote.strip() for each in self.facts}
+        return [each for each in self.documents if each.is_scanned or each.text.strip() not in quoted]
 
 
 def why_of(store: Store, case: StoredCase) -> Why:
@@ -158,7 +165,7 @@ def _rulings(decided: Rederived, asked: Mapping[str, grounds.QuestionPut]) -> It
         if question in asked and question not in of_documents:
             fact, reason = asked[question]
             answer = worded(decided, fact, decided.facts.answers[question])
-            yield f"{reviewer} ruled on {fact.replace('_', ' ')}: {answer}. The question was: {reason}"
+            yield f"{reviewer} ruled on {fact.replace('_', ' ')}: {answer}. The question was: {in_plain_words(reason)}"
 
 
 def _as_stored(store: Store, case: StoredCase, decision: StoredDecision) -> Why:

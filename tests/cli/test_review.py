@@ -38,7 +38,7 @@ def test_a_question_shows_its_evidence_conflict_effects_and_expiry(airline):
     assert (shown["cases"], shown["overdue"], shown["expires_at"]) == (2, False, question["expires_at"])
     case = shown["if_answered"]["technical"][0]
     assert case["compensation"] == eur(250).to_json()
-    assert "over the limit" in case["actions"][-1]["policy"]
+    assert "no limit in EUR is set" in case["actions"][-1]["policy"]
     assert all(words in text for words in ("HEAVY SNOW", "tower log", "pay 250.00 EUR (needs approval)", "Due (UTC)"))
 
 
@@ -50,7 +50,7 @@ def test_an_approval_shows_its_evidence_conflict_change_policy_and_expiry(airlin
 
     assert entry.items() <= shown.items() and shown["conflicts"] and shown["claims"]
     assert shown["proposal"]["compensation"] == shown["due"] == eur(250).to_json()
-    assert all(words in text for words in ("HEAVY SNOW", "Conflict", "over the limit", "250.00 EUR", "Due (UTC)"))
+    assert all(words in text for words in ("HEAVY SNOW", "Conflict", "no limit", "250.00 EUR", "Due (UTC)"))
 
 
 def test_the_listed_batch_is_approved_and_paid_once(airline):

@@ -16,7 +16,7 @@ REASONS = {
 """Each one's count, with its title."""
 
 _SENTENCES = {
-    Flag.no_limit: re.compile(r".* limit of 0\.00 [A-Z]{3}( for one (case|run))?"),
+    Flag.no_limit: re.compile(r"no limit in [A-Z]{3} is set .*|.* limit of 0\.00 [A-Z]{3}( for one (case|run))?"),
     Flag.over_case_limit: re.compile(r".* is over the limit of .* for one case"),
     Flag.over_run_limit: re.compile(r".* for one run|it would take the run over its limit .*"),
     Flag.approve_all: re.compile(r"every change needs approval"),

@@ -1,7 +1,9 @@
-"""How far a listed case has come, in words. Only one with nothing left to do is shown as finished."""
+"""How far a case has come, in words. Only one with nothing left to do is shown as finished."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
+from adjudica.ledger import StoredCase
 from adjudica.ledger.figures import ListedCase
 
 
@@ -22,10 +24,21 @@ _STOPPED = ("awaiting", "approved", "ready")
 
 
 def badges(case: ListedCase) -> list[Badge]:
-    states = {part.state for part in case.parts}
-    found = [Badge("warn", "waits for an answer")] if "escalated" in case.flags else []
-    if case.stopped:
-        states.difference_update(_STOPPED)
+    left = _left_to_do({part.state for part in case.parts}, waits="escalated" in case.flags, stopped=case.stopped)
+    return left or [Badge("good", "finished automatically" if "automatic" in case.flags else "finished after review")]
+
+
+def own_badges(case: StoredCase) -> list[Badge]:
+    """For a case's own page, which does not wait for the figures to be counted."""
+    if case.erased or not case.listed:
+        return [Badge("", "erased" if case.erased else "left the queue")]
+    states, waits = {row.state for row in case.actions}, case.status == "escalated"
+    return _left_to_do(states, waits=waits, stopped=case.obstacle is not None) or [Badge("good", "finished")]
+
+
+def _left_to_do(states: Set[str], *, waits: bool, stopped: bool) -> list[Badge]:
+    found = [Badge("warn", "waits for an answer")] if waits else []
+    if stopped:
+        states = states - set(_STOPPED)
         found.append(Badge("", "stopped before sending"))
-    found += dict.fromkeys(badge for state, badge in _BY_ACTION.items() if state in states)
-    return found or [Badge("good", "finished automatically" if "automatic" in case.flags else "finished after review")]
+    return [*found, *dict.fromkeys(badge for state, badge in _BY_ACTION.items() if state in states)]
