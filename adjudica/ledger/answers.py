@@ -15,7 +15,7 @@ from adjudica.ledger import debts, queue, schema
 from adjudica.ledger.cases import mark_stale
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.events import log
-from adjudica.ledger.questions import token_of, waiting_on
+from adjudica.ledger.questions import starts_with, token_of, waiting_on
 from adjudica.ledger.statements import insert, rows_in
 from adjudica.ledger.users import require_reviewer
 
@@ -109,7 +109,7 @@ def answers_to(ledger: Ledger, asked: Iterable[str]) -> dict[str, GivenAnswer]:
 
 def ids_starting(ledger: Ledger, start: str, *, limit: int) -> list[str]:
     """The questions that have ever had an answer or a correction."""
-    query = sa.select(_answers.c.question).distinct().where(_answers.c.question.startswith(start, autoescape=True))
+    query = sa.select(_answers.c.question).distinct().where(starts_with(_answers.c.question, start))
     with ledger.read() as connection:
         return list(connection.scalars(query.limit(limit)))
 
@@ -120,16 +120,15 @@ def answered_among(connection: sa.Connection, asked: Iterable[str]) -> set[str]:
 
 
 def answered_cases(ledger: Ledger, question: str) -> list[str]:
-    """The cases that a reviewer's answer to the question, or a correction of it, has moved."""
+    """The cases that a reviewer's answer to the question, or a correction of it, has moved. Listed ones come first."""
     events = schema.events
     about_it = (
         events.c.kind.in_(("answered", "withdrawn", "disputed")),
         events.c.detail["question"].as_string() == question,
     )
+    query = sa.select(events.c.case_id).join(_cases, _cases.c.id == events.c.case_id).where(*about_it)
     with ledger.read() as connection:
-        return list(
-            dict.fromkeys(connection.scalars(sa.select(events.c.case_id).where(*about_it).order_by(events.c.id)))
-        )
+        return list(dict.fromkeys(connection.scalars(query.order_by(_cases.c.listed.desc(), events.c.id))))
 
 
 def corrected_since(connection: sa.Connection, number: int) -> bool:

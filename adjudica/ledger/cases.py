@@ -12,7 +12,7 @@ from adjudica.core import InputError, StoredAction
 from adjudica.ledger import long_texts, schema
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.paging import PageWanted, oldest_first
-from adjudica.ledger.records import LOOKALIKES, Operation, StoredCase, from_row
+from adjudica.ledger.records import LOOKALIKES, SANDBOX, Operation, StoredCase, from_row
 from adjudica.ledger.statements import change_in, matching, rows_in
 
 _cases = schema.cases
@@ -47,7 +47,10 @@ def by_id(ledger: Ledger, ids: Iterable[str]) -> dict[str, StoredCase]:
 
 
 def find(ledger: Ledger, name: str) -> list[StoredCase]:
-    """The cases with this name, id or reference, in every target system, or else this conversation's tool calls."""
+    """The cases with this name, id or reference, in every target system, or else this conversation's tool calls.
+
+    Listed cases come first, and real ones before those in the sandbox. Then the oldest comes first.
+    """
     with ledger.read() as connection:
         found: dict[str, StoredCase] = {}
         for column in (_cases.c.reference, _cases.c.name, _cases.c.id):
@@ -55,8 +58,18 @@ def find(ledger: Ledger, name: str) -> list[StoredCase]:
         found = found or load_cases(connection, _cases.c.upper_reference, [name.upper()])
         found = found or of_conversation(connection, name)
     if found:
-        return list(found.values())
+        return sorted(found.values(), key=_rank)
     raise InputError(f"has no case or booking {name!r}", file=ledger.name, fix="Check the name and --db")
+
+
+def foremost(ledger: Ledger, name: str) -> list[StoredCase]:
+    """As `find`, without the trials and unlisted cases that others come before."""
+    found = find(ledger, name)
+    return [case for case in found if _rank(case) == _rank(found[0])]
+
+
+def _rank(case: StoredCase) -> tuple[bool, bool]:
+    return not case.listed, case.system == SANDBOX
 
 
 def of_conversation(connection: sa.Connection, conversation: str) -> dict[str, StoredCase]:

@@ -10,11 +10,14 @@ from adjudica.ledger import answers, cases
 from adjudica.web.access import CurrentDesk, Reviewer
 from adjudica.web.offered import labeller, menu_of
 from adjudica.web.pages import count, redirect, render
-from adjudica.web.queue import Back
+from adjudica.web.queue import NOT_PREVIEWED, Back
 from adjudica.web.routing import page_router
 from adjudica.web.sheet_editor import OVERTAKEN, Edit, SentEdit, editor, signed_answer
 from adjudica.workflow import Desk, NeedsConfirmation, Ruling
+from adjudica.workflow.corrections import Reach
+from adjudica.workflow.effects import Effect, effect_on
 from adjudica.workflow.sheets import settled_worksheet
+from adjudica.workflow.typed_answers import Asked
 
 router = page_router()
 
@@ -27,9 +30,10 @@ Reason = Annotated[str, Form(max_length=2000)]
 @router.get("/review/corrections")
 def correctable(request: Request, desk: CurrentDesk, case: str) -> Response:
     try:
-        [stored, *_], entries = cases.find(desk.ledger, case), desk.corrections.of(case)
+        found = cases.foremost(desk.ledger, case)
     except InputError as error:
         raise HTTPException(404, "The ledger has no such case.") from error
+    stored, entries = found[0], [entry for each in found for entry in desk.corrections.of(each.id)]
     label = labeller(desk, stored.domain)
     return render(
         request, "correctable.html", entries=entries, case=case, reference=stored.reference, choice_label=label
@@ -81,8 +85,10 @@ def correct(
     reason: Reason = "",
     case: Text = "",
     answer: Text = "",
+    previewed: Text = "",
     confirmed: Text = "",
 ) -> Response:
+    """A new `answer` is previewed, unless it is the one that the page has `previewed`."""
     answer, corrections = answer.strip(), desk.corrections
 
     def again(**trouble: str) -> Response:
@@ -92,6 +98,8 @@ def correct(
         return again(answer_fault="Nothing was done: give the right answer.")
     if not reason.strip():
         return again(reason_fault=_NO_REASON)
+    if verb == "change" and answer != previewed:
+        return again(fault=NOT_PREVIEWED if previewed else "")
     try:
         if verb == "change":
             ruling = corrections.change(
@@ -99,8 +107,8 @@ def correct(
             )
         else:
             ruling = corrections.withdraw(id, case=case, reviewer=user.name, reason=reason, seen=seen)
-    except NeedsConfirmation as error:
-        return again(doubt=error.problem)
+    except NeedsConfirmation:
+        return again(fault="Nothing was done: check the amount, and confirm it.")
     except InputError as error:
         return again(answer_fault=str(error))
     if ruling.fault:
@@ -143,15 +151,31 @@ def _form(request: Request, desk: Desk, id: str, case: str, edit: Edit | None = 
     if worksheet := settled_worksheet(desk, reach):
         context = {"question": None, "case": case, "note": entered.get("reason", "")}
         return editor(request, desk, worksheet, edit, entered.get("fault", ""), example=stored, **context)
-    blank = dict.fromkeys(("answer", "reason", "doubt", "fault", "answer_fault", "reason_fault"), "")
+    faults = ("fault", "answer_fault", "reason_fault")
+    fields = dict.fromkeys(("answer", "reason", *faults), "") | entered
+    try:
+        effect, doubt = _preview(desk, reach, fields["answer"]) if fields["answer"] else (None, "")
+    except InputError as error:
+        effect, doubt = None, ""
+        fields |= {"fault": "", "answer_fault": str(error)}
     return render(
         request,
         "correction.html",
-        status_code=422 if entered else 200,
+        status_code=422 if any(fields[name] for name in faults) else 200,
         reach=reach,
         case=case,
         reference=stored.reference,
         choice_label=labeller(desk, stored.domain),
         menu=menu_of(reach.fact),
-        **blank | entered,
+        effect=effect,
+        doubt=doubt,
+        **fields,
     )
+
+
+def _preview(desk: Desk, reach: Reach, answer: str) -> tuple[Effect, str]:
+    """What the correction would do, and why it would need a second confirmation."""
+    [case] = desk.store.preview([reach.case_key])
+    asked, resting = Asked(reach.fact, case), desk.store.at_hand(reach.resting)
+    corrected = desk.store.preview(resting, {reach.fact.question: asked.entry_for(answer)})
+    return effect_on(corrected), asked.doubt_about(answer, desk.store, resting)

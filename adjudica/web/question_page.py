@@ -1,8 +1,8 @@
 """The page of one question: why it is asked and what each answer would do or, once answered, what follows."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fastapi import HTTPException, Request, Response
@@ -21,8 +21,10 @@ from adjudica.web.templating import money
 from adjudica.workflow import Desk
 from adjudica.workflow.account import account_of
 from adjudica.workflow.effects import Effect, range_paid
+from adjudica.workflow.evidence_account import ExaminationAccount
+from adjudica.workflow.open_question import OpenQuestion, require_open
 from adjudica.workflow.sheets import open_worksheet
-from adjudica.workflow.why import why_of
+from adjudica.workflow.why import Why, why_of
 
 _CASES_LINKED = 50
 _CASES_LISTED = 200
@@ -43,15 +45,19 @@ def question_page(request: Request, desk: Desk, id: str, place: Place, entered: 
     seen = desk.review.version_token(id)
     if (question := questions.find(desk.ledger, id)) is None:
         return _answered(request, desk, stored(desk, id), place, entered)
-    if question.specialist and (worksheet := open_worksheet(desk, id)):
+    opened = require_open(desk.store, id)
+    if opened.asked.fact.sheet and (worksheet := open_worksheet(desk, id)):
         context: dict[str, Any] = {"question": question, "place": place, "note": entered.note}
         return editor(request, desk, worksheet, refusal=entered.refusal, **context)
-    fact, answer = desk.review.evidence(id), entered.answer.strip()
+    fact, answer = opened.asked.fact, entered.answer.strip()
     one_by_one = question.cases * len(question.choices) > _DECISIONS_AT_ONCE
-    outcomes, fault = _outcomes(desk, id, [] if one_by_one else question.choices, answer)
+    outcomes, fault = _outcomes(opened, [] if one_by_one else question.choices, answer)
     waiting = sorted(questions.waiting_cases(desk.ledger, id))
     shown = list(cases.by_id(desk.ledger, waiting[:_CASES_LINKED]).values())
-    suggestions = desk.review.suggestions(id) if question.specialist else []
+    suggestions = opened.suggestions() if question.specialist else []
+    account = account_of(desk.store, shown[0]) if shown else None
+    examinations = account.latest.examinations if account else []
+    readings = [each for each in examinations if any(read.question == id for read in each.facts)]
     return render(
         request,
         "question.html",
@@ -62,19 +68,20 @@ def question_page(request: Request, desk: Desk, id: str, place: Place, entered: 
         choice_label=labeller(desk, question.domain),
         keys=number_keys(fact),
         menu=menu_of(fact),
-        at_stake=_at_stake(desk, question, outcomes),
+        at_stake=_at_stake(opened, question, outcomes),
         suggestions=[each.to_json() for each in suggestions],
-        if_confirmed=desk.review.effect_of_confirming(id) if suggestions and not one_by_one else None,
+        if_confirmed=opened.effect_of_confirming() if suggestions and not one_by_one else None,
         outcomes=outcomes,
         one_by_one=one_by_one,
         typed=answer,
         note=entered.note,
         fault=fault,
         refusal=entered.refusal,
-        doubt=desk.review.doubt(id, answer) if answer and not fault else "",
+        doubt=opened.doubt(answer) if answer and not fault else "",
         cases=shown,
-        account=account_of(desk.store, shown[0]) if shown else None,
-        reasons=why_of(desk.store, shown[0]) if shown else None,
+        account=account,
+        readings=readings,
+        reasons=_without_sources(why_of(desk.store, shown[0]), readings) if shown else None,
         alike=queue.count(desk.ledger, QueueFilter(like=id)),
     )
 
@@ -85,32 +92,37 @@ def stored(desk: Desk, id: str) -> AskedQuestion:
     raise HTTPException(404, "The ledger has no such question.")
 
 
-def _outcomes(desk: Desk, question: str, choices: list[str], typed: str) -> tuple[dict[Effect, list[str]], str]:
+def _without_sources(why: Why, readings: Sequence[ExaminationAccount]) -> Why:
+    """The page shows those with what was read in them. A duplicate's stay, to be compared side by side."""
+    above = {source.text for each in readings for source in each.sources.values()}
+    return why if why.twins else replace(why, documents=[each for each in why.documents if each.text not in above])
+
+
+def _outcomes(opened: OpenQuestion, choices: list[str], typed: str) -> tuple[dict[Effect, list[str]], str]:
     """The answers, with those that do the same together, and what is wrong with the typed one."""
     if not (choices or typed):
         return {}, ""
     try:
-        effects, fault = desk.review.effects([question], [*choices, *filter(None, [typed])]), ""
+        effects, fault = opened.effects([*choices, *filter(None, [typed])]), ""
     except InputError as error:
-        effects, fault = desk.review.effects([question], choices), str(error)
+        effects, fault = opened.effects(choices), str(error)
     outcomes: defaultdict[Effect, list[str]] = defaultdict(list)
     for answer, effect in effects.items():
         outcomes[effect].append(answer)
     return outcomes, fault
 
 
-def _at_stake(desk: Desk, question: Question, outcomes: Mapping[Effect, list[str]]) -> str:
-    """The range that its choices would pay or, if they do not tell, the sum that its domain says is in question."""
+def _at_stake(opened: OpenQuestion, question: Question, outcomes: Mapping[Effect, list[str]]) -> str:
+    """The range that its choices would pay or, if they do not tell, the most that its domain says is in question."""
     effects = [effect for effect, given in outcomes.items() if set(given) & set(question.choices)]
     if effects and set(question.choices) <= set(flatten(outcomes.values())):
-        ranges = [f"{least.amount:,f} to {most.amount:,f} {most.currency}" for least, most in range_paid(effects)]
+        ranges = [f"{low.amount:,f} to {high.amount:,f} {high.currency}" for low, high in range_paid(effects)]
         if ranges or all(each.settled == each.cases for each in effects):
             return " and ".join(ranges)
-    if question.cases > _CASES_LISTED:
-        return money(question.money)
-    # An older ledger has stored the fares instead.
-    waiting = desk.review.preview(question.id)
-    return money(totals(case.domain.money_in_question(case.record, case.proposal) for case in waiting))
+    most = question.money
+    if question.cases <= _CASES_LISTED:  # An older ledger has stored the fares instead.
+        most = totals(case.domain.money_in_question(case.record, case.proposal) for case in opened.preview())
+    return f"at most {money(most)}" if most else ""
 
 
 def _answered(request: Request, desk: Desk, question: AskedQuestion, place: Place, entered: Entered) -> Response:

@@ -12,6 +12,7 @@ COUNTED = 10_000
 """How many actions a page counts before it says that there are more."""
 
 CHANGED = "Nothing was done: someone has answered, or the cases have changed since the page was shown."
+NOT_PREVIEWED = "Nothing was recorded: you had not seen what this answer would do. Check that, then give it again."
 
 Given = Annotated[str, Form(max_length=500)]
 Seen = Annotated[str, Form()]

@@ -53,6 +53,7 @@ class Reach:
     case: str
     case_key: str
     """The case that was given, or else the first that the answer moved."""
+    resting: Sequence[str] = ()
 
 
 class Corrections:
@@ -72,7 +73,7 @@ class Corrections:
         asked = self._find(id, case)
         resting, seen = answers.reach(self._ledger, asked.fact.question, asked.case.id, _sources(asked))
         value = next((each.value for each in self.of(asked.case.key) if each.id == asked.fact.question), "")
-        return Reach(asked.fact, value, len(resting), seen, asked.case.id, asked.case.key)
+        return Reach(asked.fact, value, len(resting), seen, asked.case.id, asked.case.key, resting)
 
     def change(
         self,

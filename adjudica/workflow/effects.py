@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from adjudica.core import Money, totals
 from adjudica.engine.runs import Case
+from adjudica.workflow.store import Reopened
+from adjudica.workflow.typed_answers import Asked
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,23 @@ def effect_on(cases: Sequence[Case[Any]]) -> Effect:
 
     settled = sum(case.proposal.status == "decided" for case in cases)
     return Effect(len(cases), settled, tuple(map(consequence, amounts)))
+
+
+def effects_of(
+    choices: Sequence[str], asked: Asked, questions: Sequence[str], groups: Sequence[Reopened]
+) -> dict[str, Effect]:
+    """What each choice would do as the answer to all the `questions`, which are like the one `asked`."""
+    suppositions = {answer: dict.fromkeys(questions, asked.entry_for(answer)) for answer in choices}
+    effects: dict[str, Effect] = {}
+    proposed: dict[str, object] = {}
+    for answer, supposing in suppositions.items():
+        if asked.fact.specialist:  # Of the many values of a fact that is read, most lead to the same proposals.
+            proposed[answer] = [group.parts(supposing) for group in groups]
+            if twin := next((other for other in effects if proposed[other] == proposed[answer]), None):
+                effects[answer] = effects[twin]
+                continue
+        effects[answer] = effect_on([case for group in groups for case in group.draft(supposing).cases])
+    return effects
 
 
 def range_paid(effects: Collection[Effect]) -> list[tuple[Money, Money]]:

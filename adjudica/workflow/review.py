@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from adjudica.aggregator import OpenFact
-from adjudica.core import AnswerEntry, InputError
+from adjudica.core import InputError
 from adjudica.engine.runs import Case
 from adjudica.ledger import Approval, Question, answers, approvals, batch_id, questions, queue, systems, trials
 from adjudica.ledger.answers import SuggestedAnswer
-from adjudica.workflow.effects import Effect, effect_on
+from adjudica.workflow.effects import Effect, effects_of
+from adjudica.workflow.open_question import OpenQuestion, find_open, require_open, waiting_on
 from adjudica.workflow.store import Store
-from adjudica.workflow.suggestions import all_but, each_once, suggestions_beside
+from adjudica.workflow.suggestions import all_but, suggestions_beside
 from adjudica.workflow.typed_answers import Asked
 
 SHORTEST_ID = 6
@@ -65,18 +66,15 @@ class Review:
 
     def evidence(self, question: str) -> OpenFact:
         """The open fact with its competing claims."""
-        return self._require_open(question).fact
+        return self._require_open(question).asked.fact
 
     def preview(self, question: str, answer: str | None = None) -> list[Case[Any]]:
         """The cases that wait on the question, as they are or as the answer would leave them. Nothing is stored."""
-        asked = self._require_open(question)
-        supposing = {} if answer is None else {asked.fact.question: asked.entry_for(answer)}
-        return self._store.preview(self._waiting(asked.fact.question), supposing)
+        return self._require_open(question).preview(answer)
 
     def doubt(self, question: str, answer: str) -> str:
         """Why the answer would need a second confirmation, if it would."""
-        asked = self._require_open(question)
-        return asked.doubt_about(answer, self._store, self._waiting(asked.fact.question))
+        return self._require_open(question).doubt(answer)
 
     def version_token(self, *asked: str) -> str:
         """Names the waiting cases as they are now. Take it before a preview, and give it as `seen` with the answer."""
@@ -87,18 +85,7 @@ class Review:
         asked, shared = self._shared(asked)
         if shared is None:
             raise InputError(_TOO_LATE, fix="List the queue again")
-        suppositions = {answer: dict.fromkeys(asked, shared.entry_for(answer)) for answer in choices}
-        groups = list(self._store.reopen(self._waiting(*asked)))
-        effects: dict[str, Effect] = {}
-        proposed: dict[str, object] = {}
-        for answer, supposing in suppositions.items():
-            if shared.fact.specialist:  # Of the many values of a fact that is read, most lead to the same proposals.
-                proposed[answer] = [group.parts(supposing) for group in groups]
-                if twin := next((other for other in effects if proposed[other] == proposed[answer]), None):
-                    effects[answer] = effects[twin]
-                    continue
-            effects[answer] = effect_on([case for group in groups for case in group.draft(supposing).cases])
-        return effects
+        return effects_of(choices, shared, asked, list(self._store.reopen(waiting_on(self._store, *asked))))
 
     def answer(
         self,
@@ -133,7 +120,7 @@ class Review:
             return Ruling(asked[0], _TOO_LATE)
         values = dict.fromkeys(asked, shared.entry_for(answer).value)
         if not confirmed:
-            shared.require_plausible(answer, self._store, self._waiting(*asked))
+            shared.require_plausible(answer, self._store, waiting_on(self._store, *asked))
         cases = answers.record(self._ledger, values, reviewer=reviewer, note=note, seen=seen)
         trials.judge_after_answers(self._ledger, values)
         self._store.redecide_stale()  # The answer takes effect here: recording it has marked its cases stale.
@@ -141,13 +128,10 @@ class Review:
 
     def suggestions(self, question: str) -> list[SuggestedAnswer]:
         """What readers suggest for each open fact of the document that the question is about."""
-        asked = self._require_open(question)
-        return each_once(suggestions_beside(asked.fact, asked.case))
+        return self._require_open(question).suggestions()
 
     def effect_of_confirming(self, question: str) -> Effect:
-        asked = self._require_open(question)
-        confirmed = {each.question: AnswerEntry(0, each.value) for each in suggestions_beside(asked.fact, asked.case)}
-        return effect_on(self._store.preview(self._waiting(asked.fact.question, *confirmed), confirmed))
+        return self._require_open(question).effect_of_confirming()
 
     def confirm(
         self, question: str, *, reviewer: str, note: str = "", seen: str | None = None, without: Collection[str] = ()
@@ -199,22 +183,12 @@ class Review:
     def _named(self, system: str) -> str:
         return system and systems.name_of(self._ledger, system)
 
-    def _waiting(self, *asked: str) -> list[str]:
-        return self._store.at_hand(questions.waiting_cases(self._ledger, *asked))
-
-    def _require_open(self, question: str) -> Asked:
-        question = self._full_id(question)
-        if asked := self._open(question):
-            return asked
-        raise InputError(f"no case waits on the question {question}", fix="List the queue again")
+    def _require_open(self, question: str) -> OpenQuestion:
+        return require_open(self._store, self._full_id(question))
 
     def _open(self, question: str) -> Asked | None:
-        waiting = self._waiting(question)
-        found = (Asked(fact, case) for case in self._store.preview(waiting[:1]) for fact in case.proposal.open)
-        asked = next((each for each in found if each.fact.question == question), None)
-        if waiting and asked is None:  # An upgrade has changed what these cases ask, so the queue must catch up.
-            self._store.redecide(waiting)
-        return asked
+        found = find_open(self._store, question)
+        return found.asked if found else None
 
     def _full_id(self, start: str) -> str:
         found = questions.ids_starting(self._ledger, start, limit=2)

@@ -60,7 +60,7 @@ class Recount:
                 if row["state"] == "done"
             ]
             found += [
-                (states[row["state"]], row["due"], case["opened_at"])
+                ("held" if _is_held(row, export) else states[row["state"]], row["due"], case["opened_at"])
                 for row in export["actions"]
                 if case["listed"] and row["state"] in states and row["action"]["payment"]
             ]
@@ -191,6 +191,12 @@ def _valid(examination, fact):
 
 def _label(id, version):
     return id + ("" if version == "1" else f" version {version}")
+
+
+def _is_held(action, export):
+    earlier = (row for row in export["actions"] if row["position"] < action["position"])
+    is_behind = any(row["state"] == "rejected" and not row["action"]["payment"] for row in earlier)
+    return is_behind and action["state"] in ("ready", "approved")
 
 
 def _open(export):

@@ -1,6 +1,12 @@
+import re
+
 import pytest
 
-from tests.support.browser import CHROMIUM, chromium
+from tests.support.browser import CHROMIUM, chromium, visiting
+from tests.support.office import Office
+
+# Chromium logs the status of a page that refuses a form.
+REFUSAL = re.compile(r"status of (401|403|409|422)")
 
 
 @pytest.fixture(scope="module")
@@ -9,3 +15,20 @@ def browser():
         pytest.skip("Chromium is not on the PATH")
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture
+def office(tmp_path):
+    with Office(f"sqlite:///{tmp_path / 'ledger.db'}") as office:
+        yield office
+
+
+@pytest.fixture
+def page(browser, office):
+    """A signed-in page, on which no script may fail and the policy may block nothing."""
+    with visiting(browser, office.desk, "ann") as page:
+        faults = []
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        yield page
+        assert [fault for fault in faults if not REFUSAL.search(fault)] == []

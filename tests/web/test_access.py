@@ -12,12 +12,6 @@ from tests.support.web import anonymous, press, signed_in, text_of, with_token
 RULING = "/review/approvals/approve"
 
 
-@pytest.fixture
-def office(tmp_path):
-    with Office(f"sqlite:///{tmp_path / 'ledger.db'}") as office:
-        yield office
-
-
 @pytest.mark.parametrize(
     "path", ["/", "/review", "/cases/x", "/operations", "/openapi.json", "/static/keys.js", "/api/cases", "/unknown"]
 )

@@ -2,35 +2,17 @@
 
 from dataclasses import replace
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import visiting
 from tests.support.disruptions import WEATHER, booking, document, eur, flight
-from tests.support.office import CANCELLED, LATE, Office, export
+from tests.support.office import CANCELLED, LATE, export
 
 expect.set_options(timeout=30_000)
 
 PAIR = [booking("ZZ10", "ONE"), booking("ZZ10", "TWO", passengers=2)]
 STORM_LOG = document("remark", WEATHER, "storm-log", flight="ZZ10")
 MARKUP = '"></pre><img src=x onerror="document.title=1"><script>document.title=1</script>{{7*7}}'
-
-
-@pytest.fixture
-def office(tmp_path):
-    with Office(f"sqlite:///{tmp_path / 'ledger.db'}") as office:
-        yield office
-
-
-@pytest.fixture
-def page(browser, office):
-    """A signed-in page, on which no script may fail and the policy may block nothing."""
-    with visiting(browser, office.desk, "ann") as page:
-        faults = []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        yield page
-        assert faults == []
 
 
 def keys(page, *pressed):

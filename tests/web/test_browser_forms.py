@@ -58,11 +58,16 @@ def press_twice(page, target):
     target.click()
 
 
-def test_what_is_in_the_box_is_what_is_answered(office, page):
+def test_what_is_in_the_box_is_previewed_and_then_answered(office, page):
     office.decide(unpriced_refund())
     open_question(page, office)
     preview(page, "12050 EUR")
     page.get_by_label("Your answer").fill("120.50 EUR")
+    button(page, "Answer for 1 case").click()
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was recorded")
+    expect(page.get_by_role("radio", checked=True)).to_have_attribute("value", "120.50 EUR")
+    assert asked(office.desk) == ["refund"]
+
     button(page, "Answer for 1 case").click()
     expect(page.get_by_text("ann answered 120.50 EUR")).to_be_visible()
     assert due(office.desk) == ["241.00 EUR"]
@@ -179,10 +184,13 @@ def test_an_answer_is_corrected_from_its_page(office, page):
     page.get_by_role("link", name="Correct it").click()
     page.get_by_label("Reason").fill(REASON)
     page.get_by_label("The right answer").fill("1205 EUR")
-    button(page, "Correct it for 1 case").click()
+    button(page, "See what it would do").click()
     expect(page.get_by_role("alert")).to_contain_text("far above")
 
     page.get_by_label("The right answer").fill("120,50 EUR")
+    button(page, "Correct it for 1 case").click()
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was recorded")
+    page.wait_for_load_state()
     press_twice(page, button(page, "Correct it for 1 case"))
 
     expect(page.get_by_role("status")).to_contain_text("for 1 case.")
@@ -211,6 +219,7 @@ def test_a_fact_that_is_disputed_after_the_payment_shows_the_overpayment(office,
     office.desk.commit_stored()
     open_correction(page, "ABC123", "cause")
     page.get_by_label("The right answer").select_option("weather")
+    button(page, "See what it would do").click()
     button(page, "Correct it for 1 case").click()
     expect(page.get_by_role("link", name="Question on overpayment")).to_be_visible()
     assert on_record(office.desk, "ABC123", "ann", REASON) and replays(office.desk)

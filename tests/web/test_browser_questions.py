@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.support.browser import PHONE, barriers, visiting
 from tests.support.claims import STRIKE, claim, receipt, review
 from tests.support.disruptions import WEATHER, booking, document, flight
-from tests.support.office import LATE, Office, export
+from tests.support.office import LATE, export
 from tests.support.rulings import asked, unexplained, unpriced_refund
 from tests.support.wordings import READING, desk_with_terms, terms_id
 
@@ -16,12 +16,6 @@ expect.set_options(timeout=30_000)
 
 NOTE = "Rang the airport, مرحبا"
 TWINS = [claim(id, invoices=[receipt(shop=shop)]) for id, shop in [("D1", "CAFE ROMA"), ("D2", "Cafe Roma")]]
-
-
-@pytest.fixture
-def office(tmp_path):
-    with Office(f"sqlite:///{tmp_path / 'ledger.db'}") as office:
-        yield office
 
 
 @pytest.fixture
@@ -177,10 +171,10 @@ def test_a_correction_names_its_fault_beside_the_field(office, page):
     answer, reason = page.get_by_label("The right answer"), page.get_by_label("Reason")
     answer.fill("12 EUD")
     reason.fill(" ")
-    press(page, "Correct it")
+    press(page, "See what it would do")
     expect(reason).to_be_focused()
     reason.fill(NOTE)
-    press(page, "Correct it")
+    press(page, "See what it would do")
     expect(answer).to_be_focused()
     expect(answer).to_have_value("12 EUD")
     expect(reason).to_have_value(NOTE)

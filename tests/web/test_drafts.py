@@ -1,34 +1,18 @@
 """In Chromium, what is typed or ticked stays until its action succeeds, and reaches nobody and nothing else."""
 
-import pytest
 from playwright.sync_api import expect
 
 from adjudica.ledger import set_role
 from tests.support.browser import press, sign_in, visiting
 from tests.support.disruptions import booking, flight
 from tests.support.earning import Deployment
-from tests.support.office import CANCELLED, LATE, Office, export
+from tests.support.office import CANCELLED, LATE, export
 from tests.support.rulings import unexplained, unpriced_refund
 
 expect.set_options(timeout=30_000)
 
 NOTE = "Rang operations: مؤكد"
 APPROVALS = "/review/approvals"
-
-
-@pytest.fixture
-def office(tmp_path):
-    with Office(f"sqlite:///{tmp_path / 'ledger.db'}") as office:
-        yield office
-
-
-@pytest.fixture
-def page(browser, office):
-    with visiting(browser, office.desk, "ann") as page:
-        faults = []
-        page.on("pageerror", faults.append)
-        yield page
-        assert faults == []
 
 
 def late(*references, **more):
@@ -152,7 +136,7 @@ def test_a_note_can_still_be_copied_when_a_colleague_has_answered(office, page):
     note(page).fill(NOTE)
     office.answer("cause", "weather")
     press(page, "Answer for 1 case")
-    expect(page.get_by_text("You had typed")).to_contain_text(NOTE)
+    expect(page.get_by_text(NOTE)).to_have_count(1)
 
 
 def test_an_ended_session_does_nothing_says_so_and_keeps_the_draft_for_the_same_user(office, page):

@@ -14,12 +14,6 @@ from tests.support.web import anonymous, signed_in, text_of
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture
-def office(tmp_path):
-    with Office(f"sqlite:///{tmp_path / 'ledger.db'}") as office:
-        yield office
-
-
 def lands_on(client, office):
     code = credentials.issue(office.desk.ledger, "ann", "link")
     return client.post("/sign-in", data={"code": code}, follow_redirects=False).headers["location"]

@@ -1,4 +1,4 @@
-"""The sums of money: what was paid or charged, and what waits for approval, waits for a commit or was rejected.
+"""The sums of money: what was paid or charged, and what waits for approval or a commit, is held or was rejected.
 
 What was sent counts for good, under the time of its operation. The rest counts while its case is listed, under the
 time at which the case was opened. A case's standing keeps its part in that as its `dues`, to take it out again.
@@ -18,7 +18,7 @@ from adjudica.ledger.figures.selection import in_rollup
 from adjudica.ledger.records import SANDBOX
 from adjudica.ledger.statements import insert, rows_in
 
-MONEY_STATES = ("paid", "unsent", "awaiting", "rejected", "charged")
+MONEY_STATES = ("paid", "unsent", "held", "awaiting", "rejected", "charged")
 
 _DUE_AS = {"ready": "unsent", "approved": "unsent", "awaiting": "awaiting", "rejected": "rejected"}
 _actions, _cases, _sums = schema.actions, schema.cases, schema.money
@@ -26,8 +26,11 @@ _STORED = sa.select(_sums).where(_sums.c.shape.in_(("", HOURLY)))  # Naming both
 
 _STATE = _actions.c.state + ""  # Keeps the database off the indexes of states, through which it would read them all.
 _STOPPED = sa.exists().where(_cases.c.id == _actions.c.case_id, _cases.c.obstacle.is_not(None))
-_PAYOUT = sa.case((_actions.c.action["payment"].as_boolean(), sa.cast(_actions.c.due, sa.Text))).label("payout")
-_OPEN_ACTIONS = sa.select(*_actions.c["case_id", "state", "policy", "opened_at"], _PAYOUT).where(
+_IS_PAYMENT = _actions.c.action["payment"].as_boolean().label("is_payment")
+_PAYOUT = sa.case((_IS_PAYMENT, sa.cast(_actions.c.due, sa.Text))).label("payout")
+_OPEN_ACTIONS = sa.select(
+    *_actions.c["case_id", "state", "policy", "opened_at", "position"], _IS_PAYMENT, _PAYOUT
+).where(
     _STATE.in_(_DUE_AS),
     _actions.c.due.is_not(None) | _STATE.in_(("awaiting", "rejected")),
     (_STATE == "rejected") | ~_STOPPED,
@@ -69,9 +72,15 @@ def open_actions(connection: sa.Connection, case_ids: Iterable[str]) -> dict[str
     return found
 
 
-def dues_of(actions: Iterable[Any]) -> str | None:
-    """Such as `awaiting 250.00 EUR,unsent 80.00 EUR`."""
-    return ",".join(sorted(f"{_DUE_AS[row.state]} {row.payout}" for row in actions if row.payout)) or None
+def dues_of(actions: Sequence[Any]) -> str | None:
+    """Such as `awaiting 250.00 EUR,unsent 80.00 EUR`. No commit sends what is `held` behind a rejected change."""
+    rejected_changes = [row.position for row in actions if row.state == "rejected" and not row.is_payment]
+
+    def state_of(row: Any) -> str:
+        is_held = _DUE_AS[row.state] == "unsent" and any(position < row.position for position in rejected_changes)
+        return "held" if is_held else _DUE_AS[row.state]
+
+    return ",".join(sorted(f"{state_of(row)} {row.payout}" for row in actions if row.payout)) or None
 
 
 class MoneyChanges:

@@ -141,7 +141,9 @@ function restoreAll() {
 // After a refusal the form may be gone, as when a colleague has answered. Its text can still be copied.
 function showHomeless(name) {
   if (forms.some((form) => nameOf(form) === name)) return;
-  const typed = Object.entries(drafts.forms[name] ?? {}).filter(([key, value]) => /#\d+$/.test(key) && value);
+  const quoted = [...document.querySelectorAll("[role=alert] q")].map((quote) => quote.textContent);
+  const isLost = ([key, value]) => /#\d+$/.test(key) && value && !quoted.includes(value);
+  const typed = Object.entries(drafts.forms[name] ?? {}).filter(isLost);
   if (!typed.length) return;
   const line = tell("You had typed:");
   for (const [, text] of typed) line.append(" ", Object.assign(document.createElement("q"), { dir: "auto", textContent: text }));
