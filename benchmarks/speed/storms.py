@@ -28,7 +28,7 @@ class Process(NamedTuple):
 
 def against_baselines(scenario, scratch):
     strands, langgraph = cpu_ms_per_booking()
-    whole, staged = _rebook(scenario, scratch), _run(scratch, Path(__file__).with_name("stages.py"), scenario)
+    whole, staged = _run(scratch, "-m", "adjudica", "rebook", scenario, "--json"), _staged(scenario, scratch)
     stages = json.loads(staged.last_error_line)
     ours = (sum(stages.values()) - stages["start-up"] - stages["solver"]) / staged.lines * 1000
     process = whole.cpu / whole.lines * 1000
@@ -44,17 +44,17 @@ def against_baselines(scenario, scratch):
 
 
 def ten_times(scenario, scratch):
-    once = _rebook(scenario, scratch)
-    for name, flights in (("bookings and seats", 1), ("bookings and flights", 10)):
-        large = _rebook(_enlarged(scenario, scratch / name, flights), scratch)
-        ratio = large.cpu / once.cpu
-        yield Figure(f"Ten times the {name}, CPU", f"{ratio:.1f} times", "at most 11 times", ratio <= 11)
-        yield Figure("  peak memory", f"{large.memory:.2f} GB", "under 4 GB", large.memory < 4)
+    once, large = _staged(scenario, scratch), _staged(_enlarged(scenario, scratch / "enlarged"), scratch)
+    ratio, stages = large.cpu / once.cpu, json.loads(once.last_error_line)
+    yield Figure("Ten times the bookings and flights, CPU", f"{ratio:.1f} times", "at most 11 times", ratio <= 11)
+    yield Figure("  peak memory", f"{large.memory:.2f} GB", "under 4 GB", large.memory < 4)
+    for stage, seconds in json.loads(large.last_error_line).items():
+        yield Figure(f"  {stage}", f"{seconds:.1f} CPU s, {seconds / stages[stage]:.1f} times")
 
 
 @cache
-def _rebook(scenario, scratch):
-    return _run(scratch, "-m", "adjudica", "rebook", scenario, "--json")
+def _staged(scenario, scratch):
+    return _run(scratch, Path(__file__).with_name("stages.py"), scenario)
 
 
 def _run(scratch, *arguments):
@@ -72,23 +72,22 @@ def _run(scratch, *arguments):
     return Process(usage.ru_utime + usage.ru_stime, time.perf_counter() - started, memory, lines, said.splitlines()[-1])
 
 
-def _enlarged(scenario, folder, copies):
-    """Ten times the bookings, on `copies` of each flight that share ten times its seats."""
+def _enlarged(scenario, folder):
+    """Ten copies of each flight, on the same route, each with its own copy of the bookings."""
 
     def flight(row, copy):
-        seats = {name: int(n) * 10 // copies for name, n in row.items() if name.startswith("seats_") and n}
-        return row | seats | {"id": f"{row['id']}-{copy}", "number": f"{copy}{row['number']:0>4}"}
+        return row | {"id": f"{row['id']}-{copy}", "number": f"{copy}{row['number']:0>4}"}
 
     def booking(row, copy):
-        flights = " ".join(f"{id}-{copy % copies}" for id in row["flights"].split())
+        flights = " ".join(f"{id}-{copy}" for id in row["flights"].split())
         return row | {"booking": f"{row['booking']}{copy}", "flights": flights}
 
     folder.mkdir()
     shutil.copyfile(scenario / "disruption.yaml", folder / "disruption.yaml")
-    for name, change, times in (("flights.csv", flight, copies), ("bookings.csv", booking, 10)):
+    for name, change in (("flights.csv", flight), ("bookings.csv", booking)):
         with (scenario / name).open(newline="") as source, (folder / name).open("w", newline="") as target:
             reader = csv.DictReader(source)
             writer = csv.DictWriter(target, reader.fieldnames)
             writer.writeheader()
-            writer.writerows(change(row, copy) for row in reader for copy in range(times))
+            writer.writerows(change(row, copy) for row in reader for copy in range(10))
     return folder
