@@ -13,7 +13,7 @@ from adjudica.web.offered import labeller
 from adjudica.web.pages import count, redirect
 from adjudica.web.places import Here
 from adjudica.web.question_page import Entered, question_page, stored
-from adjudica.web.queue import CHANGED, NOT_PREVIEWED, Given, Note, Seen
+from adjudica.web.queue import CHANGED, Given, Note, Seen
 from adjudica.web.routing import page_router
 from adjudica.web.sheet_editor import OVERTAKEN, SentEdit, editor, signed_answer
 from adjudica.workflow import NeedsConfirmation
@@ -65,13 +65,12 @@ def give_answer(
         return question_page(request, desk, id, place, Entered(given, note, refusal))
 
     typed = typed.strip()
-    if typed and typed not in (previewed, answer):
-        if answer in ("", previewed):
-            return again(typed, NOT_PREVIEWED)
+    if typed and typed != previewed and answer not in ("", previewed, typed):
         question = stored(desk, id)
         ticked, other = (labeller(desk, question.domain)(question.fact, each) for each in (answer, typed))
         return again(typed, f"Nothing was done: you gave two answers, “{ticked}” and “{other}”.")
-    if not (given := answer or typed):
+    given = typed if typed and answer in ("", previewed) else answer
+    if not given:
         return again("", "Nothing was done: choose or type an answer.")
     try:
         ruling = desk.review.answer(id, given, reviewer=user.name, note=note, seen=seen, confirmed=confirmed == given)

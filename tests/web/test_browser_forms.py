@@ -58,16 +58,13 @@ def press_twice(page, target):
     target.click()
 
 
-def test_what_is_in_the_box_is_previewed_and_then_answered(office, page):
+def test_what_is_in_the_box_is_what_is_answered(office, page):
     office.decide(unpriced_refund())
     open_question(page, office)
     preview(page, "12050 EUR")
     page.get_by_label("Your answer").fill("120.50 EUR")
-    button(page, "Answer for 1 case").click()
-    expect(page.get_by_role("alert")).to_contain_text("Nothing was recorded")
-    expect(page.get_by_role("radio", checked=True)).to_have_attribute("value", "120.50 EUR")
-    assert asked(office.desk) == ["refund"]
-
+    expect(page.get_by_text("24,100.00 EUR")).to_be_hidden()
+    expect(page.get_by_role("radio", checked=True)).to_have_count(0)
     button(page, "Answer for 1 case").click()
     expect(page.get_by_text("ann answered 120.50 EUR")).to_be_visible()
     assert due(office.desk) == ["241.00 EUR"]

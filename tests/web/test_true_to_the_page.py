@@ -1,7 +1,6 @@
 """The desk records only what it has previewed, leads to the case that counts, and says each thing once and truly."""
 
 import re
-from datetime import date
 
 import pytest
 import sqlalchemy as sa
@@ -13,9 +12,9 @@ from adjudica.rebooking import rebook
 from adjudica.workflow import Desk
 from tests.support.browser import DESKTOP, barriers, visiting
 from tests.support.claims import review
-from tests.support.disruptions import WEATHER, booking, document, shipped_rules
-from tests.support.office import CANCELLED, LATE, LATER, TOMORROW, Office, export
-from tests.support.rulings import ON_TIME, asked, due, unexplained, unpriced_refund
+from tests.support.disruptions import WEATHER, document, shipped_rules
+from tests.support.office import CANCELLED, LATE, LATER, Office, export
+from tests.support.rulings import due, unexplained, unpriced_refund
 from tests.support.web import press, signed_in, text_of
 from tests.support.wordings import READING, claims_under_it, desk_with_terms, terms_id
 
@@ -35,16 +34,6 @@ def client(office):
 
 def first_question(office, client, **query):
     return client.get(f"/review/questions/{office.review.questions()[0].id}", params=query)
-
-
-@pytest.mark.parametrize("ticked", ["70 EUR", ""])
-def test_neither_figure_is_recorded_when_a_fee_is_retyped_after_its_preview(office, client, ticked):
-    change = booking("ZZ10", passengers=2, message=f"Please move my flight to {date(2026, 3, 11):%d %B %Y}.")
-    office.decide(export(ON_TIME, TOMORROW, rows=[change]))
-    page = press(client, first_question(office, client, answer="70 EUR"), "Answer", answer=ticked, typed="90 EUR")
-    assert NOT_SEEN in text_of(page) and "a charge of 180.00 EUR" in text_of(page) and "140.00" not in page.text
-    assert asked(office.desk) == ["fee"]
-    assert "answered 90.00 EUR" in text_of(press(client, page, "Answer", answer="90 EUR", typed="90 EUR"))
 
 
 def test_a_correction_is_recorded_only_as_it_was_previewed(office, client):
