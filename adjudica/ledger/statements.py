@@ -68,3 +68,8 @@ def chunks(values: Iterable[Any]) -> Iterator[list[Any]]:
 def matching(table: sa.Table, **values: Any) -> list[sa.ColumnElement[bool]]:
     """A condition for each column whose value is given. An empty value matches all."""
     return [table.c[name] == value for name, value in values.items() if value not in ("", None)]
+
+
+def is_payment(actions: sa.FromClause) -> sa.ColumnElement[bool]:
+    """`payment` is a stored action's last key. PostgreSQL's JSON operators would fail on a NUL in any other."""
+    return sa.cast(actions.c.action, sa.Text).like("%true}")

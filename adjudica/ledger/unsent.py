@@ -11,7 +11,7 @@ from adjudica.core import digest
 from adjudica.ledger import schema
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.records import AGENT_TOOLS
-from adjudica.ledger.statements import matching
+from adjudica.ledger.statements import is_payment, matching
 
 _cases, _actions, _events, _operations = schema.cases, schema.actions, schema.events, schema.operations
 _SENDABLE = ("ready", "approved")
@@ -95,7 +95,7 @@ def _behind() -> sa.Label[str]:
     change = (
         sa.select(earlier.c.state)
         .where(earlier.c.case_id == _actions.c.case_id, earlier.c.position < _actions.c.position)
-        .where(unindexed_state.not_in((*_SENDABLE, "done")), ~earlier.c.action["payment"].as_boolean())
+        .where(unindexed_state.not_in((*_SENDABLE, "done")), ~is_payment(earlier))
         .order_by(earlier.c.position)
         .limit(1)
     )

@@ -16,7 +16,7 @@ from adjudica.ledger.figures.cells import HOURLY
 from adjudica.ledger.figures.records import Filter
 from adjudica.ledger.figures.selection import in_rollup
 from adjudica.ledger.records import SANDBOX
-from adjudica.ledger.statements import insert, rows_in
+from adjudica.ledger.statements import insert, is_payment, rows_in
 
 MONEY_STATES = ("paid", "unsent", "held", "awaiting", "rejected", "charged")
 
@@ -26,7 +26,7 @@ _STORED = sa.select(_sums).where(_sums.c.shape.in_(("", HOURLY)))  # Naming both
 
 _STATE = _actions.c.state + ""  # Keeps the database off the indexes of states, through which it would read them all.
 _STOPPED = sa.exists().where(_cases.c.id == _actions.c.case_id, _cases.c.obstacle.is_not(None))
-_IS_PAYMENT = _actions.c.action["payment"].as_boolean().label("is_payment")
+_IS_PAYMENT = is_payment(_actions).label("is_payment")
 _PAYOUT = sa.case((_IS_PAYMENT, sa.cast(_actions.c.due, sa.Text))).label("payout")
 _OPEN_ACTIONS = sa.select(
     *_actions.c["case_id", "state", "policy", "opened_at", "position"], _IS_PAYMENT, _PAYOUT
