@@ -1,21 +1,22 @@
 """What makes two of a booking's debts the same, however an export names the booking and its flights."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC
+from functools import lru_cache
 
 from adjudica.core import Debt
 from adjudica.core.identifiers import plain, spellings
 from adjudica.engine import History
 from adjudica.rebooking.case_identity import places
 from adjudica.rebooking.moves import RETIMING_DAYS, moves_of
-from adjudica.rebooking.records import Booking, Flight
+from adjudica.rebooking.records import Booking
 from adjudica.rebooking.trips import Trip
 
 
 def debt_of(part: str, case_id: str, booking: Booking, trip: Trip, history: History) -> Debt:
     references, leg = spellings(booking.booking), trip.leg
-    names = list(_names(trip.legs))
+    names = _names(trip)
     where = (*places(trip.legs), *names)  # Both ends of a route may be restated, one after the other.
     return Debt(
         about=f"{leg.carrier}{leg.number} from {leg.origin} on {leg.departure.date()}",
@@ -28,11 +29,12 @@ def debt_of(part: str, case_id: str, booking: Booking, trip: Trip, history: Hist
     )
 
 
-def _names(legs: Sequence[Flight]) -> Iterator[str]:
+@lru_cache(maxsize=4096)
+def _names(trip: Trip) -> list[str]:
     """Two for each flight, so that a new number or a new time leaves one."""
-    for leg in legs:
-        yield f"{plain(leg.carrier)}{leg.number.lstrip('0')} on {leg.departure.date()}"
-        yield f"{leg.origin} to {leg.destination} at {leg.departure.astimezone(UTC)}"
+    by_number = [f"{plain(leg.carrier)}{leg.number.lstrip('0')} on {leg.departure.date()}" for leg in trip.legs]
+    by_time = [f"{leg.origin} to {leg.destination} at {leg.departure.astimezone(UTC)}" for leg in trip.legs]
+    return by_number + by_time
 
 
 def _earlier_disruptions(case_id: str, booking: Booking, history: History) -> Iterator[str]:

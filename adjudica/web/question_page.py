@@ -29,7 +29,7 @@ from adjudica.workflow.why import Why, why_of
 _CASES_LINKED = 50
 _CASES_LISTED = 200
 _FOLLOW_UPS = 10
-_DECISIONS_AT_ONCE = 1_000  # Cases times choices. Above it, each choice is previewed when it is picked.
+_DECISIONS_AT_ONCE = 500  # Cases times choices. Above it, each choice is previewed when it is picked.
 
 
 @dataclass(frozen=True, slots=True)

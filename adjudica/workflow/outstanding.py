@@ -64,7 +64,7 @@ def outstanding(
         elif row.state in ("ready", "awaiting"):
             asked_by_a_rule = action.details.get(TOOL_CALL, {}).get("ask")
             row = _queued(row, asked_by_a_rule or policy.objection(due, _total(wanted, due)), before, policy)
-        rows.append(replace(row, position=position))
+        rows.append(row if row.position == position else replace(row, position=position))
     return rows
 
 
@@ -86,7 +86,8 @@ def _queued(row: StoredAction, objection: str, before: StoredCase | None, policy
         objection = policy.over_run_limit(row.stopped_under.currency)  # Running again must not pay the next share.
     if not objection and before and before.always_approve:
         objection = "an earlier proposal for this case needed approval"
-    return replace(row, state="awaiting" if objection else "ready", policy=objection)
+    is_unchanged = row.state == "ready" and not (objection or row.policy)
+    return row if is_unchanged else replace(row, state="awaiting" if objection else "ready", policy=objection)
 
 
 def _still_stands(row: StoredAction, action: Action, finished: bool, due: Money | None) -> bool:

@@ -4,6 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import compress
 from typing import Any, TypeVar
 
@@ -114,7 +115,7 @@ class Store:
             run=run,
             policy=policy,
             history=history,
-            keyed=self.ledger.keyed,
+            keyed=lru_cache(maxsize=4096)(self.ledger.keyed),  # A flight's parties share most of their marks.
             answers=answers,
             answers_through=history.answers.last,
             now=self.ledger.now(),
