@@ -209,7 +209,8 @@ def test_the_timeline_says_what_changed_why_and_who(office):
     timeline = page_of(office.desk).partition("Timeline")[2]
     assert not missing(
         timeline,
-        "(decision 2), after a run with new input. New: Lateness is measured on ZZ12 on 10 Mar at 14:00, which reached MAD 5 h late.",
+        "(decision 2), after a run with new input. "
+        "New: Lateness is measured on ZZ12 on 10 Mar at 14:00, which reached MAD 5 h late.",
         "ann answered cause: a fault in the aircraft. Note: Rang operations.",
         "(decision 3), after an answer.",
         "Compensation went from “waits for review (on cause)” to “pay 250.00 EUR”.",
