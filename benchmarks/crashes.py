@@ -40,6 +40,7 @@ STAGES = ("opening", "storing", "committing", "approving")
 POLICY = Policy(case_limit=(eur(500),), run_limit=(eur(100_000),))  # A party of three needs approval.
 BOOKINGS = [booking("ZZ10", f"B{n:02}", passengers=1 + n % 3) for n in range(12)]
 SPARE = {"ZZ12": ("15:00", "17:40"), "ZZ14": ("16:00", "18:40"), "ZZ16": ("17:00", "19:40")}
+EARLY_COMMIT_STEPS = 40  # Most steps create the ledger or store the run, so one of each pair is aimed at the commit.
 SEATS, OWED_EACH, PAIRS_KILLED = 12, eur(250), 3
 
 
@@ -52,9 +53,15 @@ def export(*, flown: bool) -> Disruption:
 
 
 class Worker:
-    """A process that decides, commits, approves and commits again. It dies just after step `fatal`."""
+    """A process that decides, commits, approves and commits again. It dies just after step `fatal`.
 
-    def __init__(self, db: str, url: str, disruption: Disruption, fatal: int = 0, delay: float = 0) -> None:
+    Its steps are counted from its start or, if it is `aimed`, from its first commit.
+    """
+
+    def __init__(
+        self, db: str, url: str, disruption: Disruption, fatal: int = 0, delay: float = 0, aimed: bool = False
+    ) -> None:
+        self._aimed = aimed
         self._fatal, self._delay, self._counter = fatal, delay, count(1)
         self.stage, self.steps = FORK.RawValue("i"), FORK.RawValue("i")
         self._process = FORK.Process(target=self._work, args=(db, url, disruption))
@@ -92,6 +99,8 @@ class Worker:
         self.stage.value = STAGES.index(stage)
 
     def _step(self, *_: object) -> None:
+        if self._aimed and self.stage.value < STAGES.index("committing"):
+            return
         self.steps.value = number = next(self._counter)
         if number == self._fatal:
             threading.Timer(self._delay, os.kill, (os.getpid(), signal.SIGKILL)).start()
@@ -128,8 +137,8 @@ def play(db: str, chance: random.Random, kills: int, steps: int, figures: Counte
         for disruption in (export(flown=False), export(flown=True)):
             for _ in range(PAIRS_KILLED):
                 doomed = [
-                    Worker(db, airline.url, disruption, chance.randint(1, steps), chance.uniform(0, 0.002))
-                    for _ in range(min(2, kills))
+                    Worker(db, airline.url, disruption, chance.randint(1, last), chance.uniform(0, 0.002), aimed)
+                    for last, aimed in [(EARLY_COMMIT_STEPS, True), (steps, False)][:kills]
                 ]
                 for worker in filter(Worker.was_killed, doomed):
                     kills -= 1
