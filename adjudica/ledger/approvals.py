@@ -16,7 +16,7 @@ from adjudica.ledger.debts import Settlement
 from adjudica.ledger.events import log
 from adjudica.ledger.paging import PageWanted, few_cases, of_a_listed_case, oldest_first
 from adjudica.ledger.records import AGENT_TOOLS, TOOL_CALL, from_row, to_row
-from adjudica.ledger.statements import Query, change_in, insert, matching, rows_in
+from adjudica.ledger.statements import Query, change_in, insert, matching, rows_in, unindexed
 from adjudica.ledger.users import require_reviewer, reviewers
 
 _cases, _actions = schema.cases, schema.actions
@@ -88,7 +88,7 @@ def page(ledger: Ledger, wanted: PageWanted, *, domain: str, system: str) -> tup
     )
     with ledger.read() as connection:
         if (few := few_cases(connection, filters)) is not None:
-            unindexed_state = state + ""  # So that the database starts from the few cases, and not from every state.
+            unindexed_state = unindexed(state)
             query = query.where(_actions.c.case_id.in_(few), unindexed_state == "awaiting")
         else:
             query = query.where(state == "awaiting")

@@ -15,14 +15,14 @@ from adjudica.ledger.database import Ledger
 from adjudica.ledger.events import log
 from adjudica.ledger.questions import starts_with
 from adjudica.ledger.samples import SampledFact, token_of
-from adjudica.ledger.statements import insert, matching
+from adjudica.ledger.statements import insert, matching, unindexed
 from adjudica.ledger.trials import TrialState
 from adjudica.ledger.users import require_reviewer
 
 _LATEST_TEXTS = 2_000
 _samples, _checks = schema.samples, schema.checks
 _OPEN = labels.CHECKED.where(_checks.c.label.is_(None))
-_TASK = labels.unindexed(_samples.c.task)
+_TASK = unindexed(_samples.c.task)
 
 
 class Drawn(NamedTuple):

@@ -14,7 +14,7 @@ from adjudica.ledger import queue, samples, schema
 from adjudica.ledger.answers import VALUE
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.samples import SampledFact, token_of
-from adjudica.ledger.statements import Query, matching, rows_in
+from adjudica.ledger.statements import Query, matching, rows_in, unindexed
 
 TimedLabel = tuple[BlindLabel, datetime | None]
 """A spot check, with the time of its answer."""
@@ -47,11 +47,6 @@ class LabelledSample:
     @property
     def has_words(self) -> bool:
         return self.value is not None or self.right == samples.NO_VALUE
-
-
-def unindexed(column: sa.Column[str]) -> sa.ColumnElement[str]:
-    """The same text, hidden from its index, so that a query starts from the checks and not from all the samples."""
-    return column.concat(sa.literal_column("''"))
 
 
 def checks_in(connection: sa.Connection, ledger: Ledger, trials: Collection[str]) -> dict[str, list[TimedLabel]]:

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from adjudica.core import InputError, Money, OperationState, Outcome, StoredAction
 from adjudica.ledger import debts, figures, schema, systems
-from adjudica.ledger.cases import references_of
+from adjudica.ledger.cases import mark_stale, references_of
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.debts import Settlement
 from adjudica.ledger.events import log
@@ -193,8 +193,7 @@ def _reopen(connection: sa.Connection, operation: Operation, *, by_person: bool)
         state = "approved" if operation.approved_by else "ready"
         refusals = _actions.c.refusals + (0 if by_person else 1)  # Only the system's own word casts doubt on the plan.
         connection.execute(sa.update(_actions).where(entry).values(state=state, refusals=refusals))
-    again = sa.update(_cases).values(stale=True, revision=_cases.c.revision + 1)
-    connection.execute(again.where(_cases.c.id == operation.case_id))
+    mark_stale(connection, [operation.case_id])
 
 
 def _freeze_intents(connection: sa.Connection, intents: Sequence[Intent], now: datetime, by: str) -> list[Operation]:

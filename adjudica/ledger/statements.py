@@ -73,3 +73,8 @@ def matching(table: sa.Table, **values: Any) -> list[sa.ColumnElement[bool]]:
 def is_payment(actions: sa.FromClause) -> sa.ColumnElement[bool]:
     """`payment` is a stored action's last key. PostgreSQL's JSON operators would fail on a NUL in any other."""
     return sa.cast(actions.c.action, sa.Text).like("%true}")
+
+
+def unindexed(column: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
+    """The same text, hidden from its index, so that a query starts from its other, narrower condition."""
+    return column.concat(sa.literal_column("''"))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from adjudica.ledger import schema
-from adjudica.ledger.cases import of_conversation
+from adjudica.ledger.cases import mark_stale, of_conversation
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.events import log
 from adjudica.ledger.records import AGENT_TOOLS, Operation, StoredCase, from_row
@@ -56,8 +56,7 @@ def release(ledger: Ledger, key: str, reply: str, *, by: str = "", note: str = "
         if row is None or not from_row(Operation, row).is_failed_call:
             return False
         connection.execute(sa.update(_operations).where(*this).values(state="refused", reply=reply))
-        again = sa.update(_cases).values(stale=True, revision=_cases.c.revision + 1)
-        connection.execute(again.where(_cases.c.id == row.case_id))
+        mark_stale(connection, [row.case_id])
         detail = {"key": key, "state": "refused", "reply": reply}
         if note:
             detail["note"] = replace(from_row(Operation, row), state="refused").note_key

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from adjudica.ledger import labels, schema, trials
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.labels import TimedLabel
-from adjudica.ledger.statements import Query
+from adjudica.ledger.statements import Query, unindexed
 from adjudica.ledger.trials import StoredTrial
 
 _samples, _citations, _checks = schema.samples, schema.citations, schema.checks
@@ -59,7 +59,7 @@ def _histories(connection: sa.Connection, ledger: Ledger, task: str) -> list[Tri
 
 
 def _open_checks(connection: sa.Connection) -> Counter[str]:
-    tested = labels.unindexed(_samples.c.pattern), labels.unindexed(_samples.c.panel)
+    tested = unindexed(_samples.c.pattern), unindexed(_samples.c.panel)
     query = labels.CHECKED.with_only_columns(*tested, sa.func.count()).where(_checks.c.label.is_(None))
     waiting: Counter[str] = Counter()
     for pattern, panel, checks in connection.execute(query.order_by(None).group_by(*tested)):

@@ -11,7 +11,7 @@ from adjudica.core import digest
 from adjudica.ledger import schema
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.records import AGENT_TOOLS
-from adjudica.ledger.statements import is_payment, matching
+from adjudica.ledger.statements import is_payment, matching, unindexed
 
 _cases, _actions, _events, _operations = schema.cases, schema.actions, schema.events, schema.operations
 _SENDABLE = ("ready", "approved")
@@ -75,7 +75,7 @@ def unsent(ledger: Ledger, *, case: str = "", at_most: int | None = None) -> lis
 
 def happened_since(ledger: Ledger, last_event: int, *, system: str, case: str = "") -> list[Happening]:
     """The events since then that add to what waits for a commit, or take from it, counted by kind and person."""
-    unindexed_kind = _events.c.kind + ""  # So that the database reads the newest events, and not all of a kind.
+    unindexed_kind = unindexed(_events.c.kind)
     is_ours = sa.exists().where(_cases.c.id == _events.c.case_id, *matching(_cases, system=system, id=case))
     query = (
         sa.select(_events.c.kind, _events.c.actor, sa.func.count())
@@ -91,7 +91,7 @@ def happened_since(ledger: Ledger, last_event: int, *, system: str, case: str = 
 def _behind() -> sa.Label[str]:
     """As `StoredCase.next_action` has it, nothing passes a change that is not yet made."""
     earlier = _actions.alias()
-    unindexed_state = earlier.c.state + ""  # So that the database starts from the case.
+    unindexed_state = unindexed(earlier.c.state)
     change = (
         sa.select(earlier.c.state)
         .where(earlier.c.case_id == _actions.c.case_id, earlier.c.position < _actions.c.position)

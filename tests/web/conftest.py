@@ -2,6 +2,9 @@ import re
 
 import pytest
 
+from adjudica import Policy
+from tests.support import claims
+from tests.support.booking_system import BookingSystem
 from tests.support.browser import CHROMIUM, chromium, visiting
 from tests.support.office import Office
 
@@ -32,3 +35,9 @@ def page(browser, office):
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         yield page
         assert [fault for fault in faults if not REFUSAL.search(fault)] == []
+
+
+@pytest.fixture
+def insurer(db):
+    with claims.insurer(db, BookingSystem(), policy=Policy()) as insurer:
+        yield insurer

@@ -12,7 +12,7 @@ from adjudica.ledger.figures.cells import Flag
 from adjudica.ledger.figures.reasons import reason_of
 from adjudica.workflow.plain_words import in_plain_words
 from tests.support import claims
-from tests.support.booking_system import Adapter, BookingSystem
+from tests.support.booking_system import Adapter
 from tests.support.browser import barriers, visiting
 from tests.support.disruptions import TECHNICAL, VAGUE, booking, eur, flight
 from tests.support.office import CANCELLED, GENEROUS, LATE, LATER, TOMORROW, Office, export
@@ -27,12 +27,6 @@ ON_TIME = flight("ZZ10", "FRA-MAD", "09:00", "11:40")
 def office(db):
     with Office(db) as office:
         yield office
-
-
-@pytest.fixture
-def insurer(db):
-    with claims.insurer(db, BookingSystem(), policy=Policy()) as insurer:
-        yield insurer
 
 
 def response(desk, name="ABC123"):

@@ -14,7 +14,6 @@ from adjudica.rebooking.vouchers import Vouchers
 from adjudica.workflow.approval_rows import EXPLAINED
 from adjudica.workflow.why import why_of
 from tests.support import claims
-from tests.support.booking_system import BookingSystem
 from tests.support.browser import barriers, visiting
 from tests.support.commands import adjudica
 from tests.support.disruptions import VAGUE, WEATHER, booking, eur, fare_rule, flight
@@ -33,12 +32,6 @@ UNEXPLAINED = replace(LATE, remark=VAGUE)
 def office(db):
     with Office(db) as office:
         yield office
-
-
-@pytest.fixture
-def insurer(db):
-    with claims.insurer(db, BookingSystem(), policy=Policy()) as insurer:
-        yield insurer
 
 
 def page_of(desk, path="/cases/ABC123"):

@@ -16,7 +16,7 @@ from adjudica.ledger.figures.cells import HOURLY
 from adjudica.ledger.figures.records import Filter
 from adjudica.ledger.figures.selection import in_rollup
 from adjudica.ledger.records import SANDBOX
-from adjudica.ledger.statements import insert, is_payment, rows_in
+from adjudica.ledger.statements import insert, is_payment, rows_in, unindexed
 
 MONEY_STATES = ("paid", "unsent", "held", "awaiting", "rejected", "charged")
 
@@ -24,7 +24,7 @@ _DUE_AS = {"ready": "unsent", "approved": "unsent", "awaiting": "awaiting", "rej
 _actions, _cases, _sums = schema.actions, schema.cases, schema.money
 _STORED = sa.select(_sums).where(_sums.c.shape.in_(("", HOURLY)))  # Naming both shapes lets the key's index be used.
 
-_STATE = _actions.c.state + ""  # Keeps the database off the indexes of states, through which it would read them all.
+_STATE = unindexed(_actions.c.state)
 _STOPPED = sa.exists().where(_cases.c.id == _actions.c.case_id, _cases.c.obstacle.is_not(None))
 _IS_PAYMENT = is_payment(_actions).label("is_payment")
 _PAYOUT = sa.case((_IS_PAYMENT, sa.cast(_actions.c.due, sa.Text))).label("payout")

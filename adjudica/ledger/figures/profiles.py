@@ -15,7 +15,7 @@ from adjudica.ledger.figures.marks import WAITS, Examined
 from adjudica.ledger.figures.money import dues_of, open_actions
 from adjudica.ledger.figures.reasons import reason_of
 from adjudica.ledger.queue import STANDS
-from adjudica.ledger.statements import rows_in
+from adjudica.ledger.statements import rows_in, unindexed
 
 _VALUE: TypeAdapter[Value | None] = TypeAdapter(StoredValue | None)
 _RULINGS = {"approved": Flag.reviewed, "rejected": Flag.reviewed | Flag.overridden}
@@ -130,11 +130,10 @@ class Profiles:
         # An answer given on a trial run holds for the real case, which has the same name.
         self._answered: defaultdict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
         self._rulings: defaultdict[str, int] = defaultdict(int)
-        kind = _events.c.kind + ""  # Keeps SQLite off the index of kinds, through which it would read every ruling.
         query = (
             sa.select(*_cases.c["id", "domain", "name"], *_events.c["kind", "detail"])
             .join_from(_cases, _events, _events.c.case_id == _cases.c.id)
-            .where(kind.in_(("answered", *_RULINGS)))
+            .where(unindexed(_events.c.kind).in_(("answered", *_RULINGS)))
         )
         for row in rows_in(connection, query, _cases.c.name, (case.name for case in self._cases)):
             if row.kind == "answered":

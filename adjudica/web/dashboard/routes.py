@@ -16,6 +16,7 @@ from adjudica.web.dashboard.view import context
 from adjudica.web.pages import render
 from adjudica.web.routing import page_router
 from adjudica.workflow import Desk
+from adjudica.workflow.progress import capitalised
 
 router = page_router(dependencies=[Depends(viewer)])
 
@@ -71,6 +72,6 @@ def _bad_filter(
     request: Request, desk: Desk, asked: dict[str, Any], error: InputError, show: str = "cases"
 ) -> HTMLResponse:
     """The form as it was filled in, with the fault beside it."""
-    fault = f"{str(error)[:1].upper()}{str(error)[1:]}"
+    fault = capitalised(str(error))
     form = {"links": Links(asked), "choices": known_names(desk.ledger), "fault": fault, "show": show}
     return render(request, "bad_filter.html", status_code=422, **form)
