@@ -16,7 +16,7 @@ class RouteDown(Exception):
 
 
 class Gate:
-    """Used from one event loop. After a run of failures it lets one trial request through per pause.
+    """Used from one event loop. After a run of failures it lets one request through per pause.
 
     `is_outage` picks the failures that count. A request abandoned at a deadline is among those it is asked about.
     """
