@@ -13,7 +13,9 @@ _ROWS_TO_NAME = 5
 
 
 def gathered(claims: Sequence[Claim], document: Document) -> list[Claim]:
-    """One report's claims, with those on each list joined into one. A rejected row rejects its list."""
+    """One report's claims, with those on each list joined into one. A row that is rejected or disputed takes
+    its list with it.
+    """
     singles = []
     lists: defaultdict[tuple[str, str], list[Claim]] = defaultdict(list)
     for claim in claims:
@@ -46,8 +48,10 @@ def _joined(rows: Sequence[Claim], document: Document) -> Claim:
     value = Items(tuple(item for row in placed for item in _items(row)))
     if fault := next((row for row in placed if row.step), None):
         return replace(fault, value=value, rows=tuple(placed))
+    if doubted := next((row for row in placed if row.record == "differs"), None):
+        return replace(doubted, value=value, rows=tuple(placed))
     # No check on one row shows that the list is complete.
-    return replace(placed[0], value=value, rows=tuple(placed), status="grounded", reason="", exclusive=False)
+    return replace(placed[0], value=value, rows=tuple(placed), status="grounded", reason="", record="", exclusive=False)
 
 
 def _each_in_its_own_place(rows: Sequence[Claim], document: Document) -> Iterator[Claim]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -10,7 +11,7 @@ from decimal import Decimal
 from adjudica.aggregator import locate
 from adjudica.core import Cells, Content, Finding, Items, Money, Support, Value, folded, scalars_in, to_text
 from adjudica.extraction.fields import ClassField
-from adjudica.extraction.figures import fault_of_number
+from adjudica.extraction.figures import check_number
 from adjudica.files.amounts import currencies_meant
 from adjudica.specialists import check_date, find_dates
 from adjudica.specialists.checks import figures_in
@@ -31,12 +32,20 @@ def check_quote(finding: Finding, field: ClassField, content: Content) -> Suppor
     if repeated := _repeated_too_often(finding):
         return Support.contradicted(f"the quote does not show {to_text(repeated[0])} that often")
     if parts := _parts(finding.value, field):
-        verdicts = (check_quote(replace(finding, value=value), each, content) for value, each in parts)
-        return next((each for each in verdicts if each.verdict == "contradicted"), Support.undetermined())
+        return _worst([check_quote(replace(finding, value=value), each, content) for value, each in parts])
     if (field.type.item or field.type).choices:
         return Support.undetermined()
-    fault = _fault(finding, field, content)
-    return Support.contradicted(fault) if fault else Support.undetermined()
+    verdicts = []
+    if isinstance(finding.value, Decimal | Money):
+        verdicts.append(check_number(finding.value, finding.quote, content, field))
+    if fault := _fault(finding, content):
+        verdicts.append(Support.contradicted(fault))
+    return _worst(verdicts)
+
+
+def _worst(verdicts: Sequence[Support]) -> Support:
+    against = (each for verdict in ("contradicted", "disputed") for each in verdicts if each.verdict == verdict)
+    return next(against, Support.undetermined())
 
 
 def _repeated_too_often(finding: Finding) -> list[Value]:
@@ -63,11 +72,7 @@ def _parts(value: Value, field: ClassField) -> list[tuple[Value, ClassField]]:
     return []
 
 
-def _fault(finding: Finding, field: ClassField, content: Content) -> str:
-    if isinstance(finding.value, Decimal | Money) and (
-        fault := fault_of_number(finding.value, finding.quote, content.text, is_magnitude=field.is_magnitude)
-    ):
-        return fault
+def _fault(finding: Finding, content: Content) -> str:
     finding = replace(finding, quote=_uncut(finding.quote, content.text))
     value, quote = finding.value, unicodedata.normalize("NFKC", finding.quote)
     if isinstance(value, date) and (fault := _fault_of_date(finding, value, content)):

@@ -20,10 +20,12 @@ _SUPPORTED = (
     "differently, a Pydantic class, or a list of one of those"
 )
 _DEDUCTION = re.compile(
-    r"(?:^|_)(?:discount|rebate|refund|deduction|deposit|prepayment|withdrawal)s?(?:_(?:amount|total|percent|rate))?$"
+    r"(?:^|_)(?:discount|rebate|refund|credit|deduction|deposit|prepayment|withdrawal)s?(?:_(?:amount|total|percent|rate))?$"
 )
 _BALANCE = re.compile(r"_(?:after|before|less|minus|of|with|without|incl|including|excl|excluding)_")
 _UNSIGNED = re.compile(r"without (?:its|a|the) sign|absolute value|as a positive", re.IGNORECASE)
+_FRACTION = re.compile(r"\bfraction\b|\b0 (?:to|and) 1\b(?![.,]?\d)", re.IGNORECASE)
+_PERCENTAGE = re.compile(r"\b(?:per ?cent(?:age)?|pct)\b|\bin %|\(%\)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,7 @@ class ClassField:
     is_list: bool
     has_default: bool
     is_nullable: bool
+    is_in_a_row: bool
 
     @property
     def nested(self) -> "tuple[ClassField, ...]":
@@ -55,7 +58,29 @@ class ClassField:
     def is_magnitude(self) -> bool:
         """Whether it asks only how much. `gt=0` does not: a credit note's total must not pass for a bill's."""
         is_deduction = _DEDUCTION.search(self.name) and not _BALANCE.search(self.name)
-        return bool(is_deduction or _UNSIGNED.search(self.meaning))
+        return bool(is_deduction) or self.is_unsigned
+
+    @property
+    def is_unsigned(self) -> bool:
+        return bool(_UNSIGNED.search(self.meaning))
+
+    @property
+    def is_whole(self) -> bool:
+        return isinstance(self.holds, Scalar) and self.holds.as_input is int
+
+    @property
+    def is_fraction(self) -> bool:
+        """Whether it takes 19% as 0.19 only."""
+        return bool(_FRACTION.search(self._words))
+
+    @property
+    def is_percentage(self) -> bool:
+        """Whether it takes 19% as 19 only."""
+        return bool(_PERCENTAGE.search(self._words)) and not self.is_fraction
+
+    @property
+    def _words(self) -> str:
+        return f"{self.name.replace('_', ' ')}: {self.meaning}"
 
     @cached_property
     def type(self) -> ValueType:
@@ -94,14 +119,16 @@ def leaves(fields: Sequence[ClassField]) -> Iterator[ClassField]:
 @lru_cache(maxsize=256)
 def fields_of(model: type[BaseModel]) -> tuple[ClassField, ...]:
     """Raises `InputError`, naming the field, for a type that cannot be read."""
-    return _fields(model, "", ())
+    return _fields(model, "", (), is_in_a_row=False)
 
 
 def docstring(model: type[BaseModel]) -> str:
     return inspect.cleandoc(model.__doc__ or "")
 
 
-def _fields(model: type[BaseModel], prefix: str, within: tuple[type[BaseModel], ...]) -> tuple[ClassField, ...]:
+def _fields(
+    model: type[BaseModel], prefix: str, within: tuple[type[BaseModel], ...], *, is_in_a_row: bool
+) -> tuple[ClassField, ...]:
     try:
         model.model_rebuild()
     except PydanticUndefinedAnnotation as error:
@@ -109,10 +136,11 @@ def _fields(model: type[BaseModel], prefix: str, within: tuple[type[BaseModel], 
         raise InputError(f"{model.__name__} uses {error.name}, which is not defined", fix=fix) from error
     if issubclass(model, RootModel) or not model.model_fields:
         raise InputError(f"{model.__name__} has no named fields", fix="Give it a field for each fact to read")
-    return tuple(_field(name, info, prefix + name, (*within, model)) for name, info in model.model_fields.items())
+    named = model.model_fields.items()
+    return tuple(_field(name, info, prefix + name, (*within, model), is_in_a_row) for name, info in named)
 
 
-def _field(name: str, info: FieldInfo, path: str, within: tuple[type[BaseModel], ...]) -> ClassField:
+def _field(name: str, info: FieldInfo, path: str, within: tuple[type[BaseModel], ...], is_in_a_row: bool) -> ClassField:
     annotation, is_nullable = _without_none(info.annotation)
     item = _item_of(annotation)
     one = annotation if item is None else item
@@ -120,7 +148,8 @@ def _field(name: str, info: FieldInfo, path: str, within: tuple[type[BaseModel],
     if one in within:
         raise InputError(f"{one.__name__} contains itself", place=place, fix="Use a flat list of rows")
     is_class = isinstance(one, type) and issubclass(one, BaseModel)
-    holds = _fields(one, f"{path}.", within) if is_class else scalar_of(one)
+    is_in_a_row = is_in_a_row or item is not None
+    holds = _fields(one, f"{path}.", within, is_in_a_row=is_in_a_row) if is_class else scalar_of(one)
     if holds is None:
         written = inspect.formatannotation(info.annotation)
         raise InputError(f"the type {written} cannot be read", place=place, fix=_SUPPORTED)
@@ -134,6 +163,7 @@ def _field(name: str, info: FieldInfo, path: str, within: tuple[type[BaseModel],
         is_list=item is not None,
         has_default=not info.is_required(),
         is_nullable=is_nullable,
+        is_in_a_row=is_in_a_row,
     )
 
 

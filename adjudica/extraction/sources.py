@@ -15,6 +15,8 @@ def document_of(source: object, number: int, kind: str, context: Mapping[str, st
     name = f"text {number}"
     if context.get("date_order") not in (None, "dmy", "mdy"):
         raise InputError(f"the date_order is {context['date_order']!r}", fix="Use dmy or mdy")
+    if context.get("decimal_mark") not in (None, ".", ","):
+        raise InputError(f"the decimal_mark is {context['decimal_mark']!r}", fix="Use a point or a comma")
     if isinstance(source, Path):
         found = _from_file(source)
     elif not isinstance(source, str):
