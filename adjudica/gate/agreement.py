@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -12,7 +12,8 @@ from adjudica.core import FLAG, Content, Fact, Finding, Support, folded
 from adjudica.specialists import Specialist
 from adjudica.specialists.checks import figures_in
 
-_SAID_IN_FIGURES = 10
+_SMALL_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_MONEY = re.compile(r"(?:amount|price|total|refund|fee|cost|charge|credit)$", re.IGNORECASE)
 _SPEAKERS = {"proposed": "agent", "agreed": "customer"}
 
 _INSTRUCTIONS = """\
@@ -51,12 +52,27 @@ def _quotes_the_speaker(finding: Finding, content: Content) -> Support:
 
 
 def _sums_not_put(turns: Sequence[int], transcript: str) -> set[Decimal]:
-    """The call's numbers that the quoted turn lacks. Small counts are left out, as they are often said in words."""
-    lines, numbers = transcript.split("\n"), list[str]()
+    """The call's numbers that the quoted turn lacks."""
+    lines, sums = transcript.split("\n"), set[Decimal]()
     with suppress(ValueError):  # A text that is only read or scored may end otherwise.
-        json.loads(lines[-1].removeprefix("change:"), parse_int=numbers.append, parse_float=numbers.append)
-    sums = {abs(each) for each in map(Decimal, numbers) if each % 1 or abs(each) >= _SAID_IN_FIGURES}
-    return min((sums - figures_in(lines[turn]) for turn in turns), key=len)
+        sums = set(_sums_in(json.loads(lines[-1].removeprefix("change:"), parse_int=Decimal, parse_float=Decimal)))
+    return min((sums - _numbers_said(lines[turn]) for turn in turns), key=len)
+
+
+def _sums_in(value: object, name: str = "") -> Iterator[Decimal]:
+    """Small counts are left out, as they often go unsaid. A small amount of money is not."""
+    if isinstance(value, dict):
+        yield from (number for key, each in value.items() for number in _sums_in(each, key))
+    elif isinstance(value, list):
+        yield from (number for each in value for number in _sums_in(each, name))
+    elif isinstance(value, Decimal) and value:
+        is_a_small_count = abs(value) < len(_SMALL_NUMBERS) and not value % 1 and not _MONEY.search(name)
+        yield from () if is_a_small_count else (abs(value),)
+
+
+def _numbers_said(turn: str) -> set[Decimal]:
+    words = re.findall(r"[a-z]+", turn.lower())
+    return figures_in(turn) | {Decimal(number) for number, word in enumerate(_SMALL_NUMBERS) if word in words}
 
 
 AGREEMENT = Specialist(

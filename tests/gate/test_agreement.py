@@ -5,7 +5,8 @@ import json
 import pytest
 
 from adjudica import NUMBER, Desk, Fact, Specialist, set_role
-from adjudica.gate import allow, refuse
+from adjudica.core import Content, Finding
+from adjudica.gate import AGREEMENT, allow, refuse
 from tests.support.providers import FakeProviders
 from tests.support.refunds import agent_with, paid, refund
 from tests.support.registries import hosted, registry
@@ -124,3 +125,18 @@ def test_any_specialist_reads_on_routes_cleared_for_personal_data(readers, perso
 
     assert converse(desk_with(readers, personal_data=personal_data), "2 cups broke", rule)[1].startswith(reply)
     assert bool(readers.requests) == personal_data
+
+
+@pytest.mark.parametrize(
+    ("offer", "change", "is_put"),
+    [
+        ("I can refund 3 EUR.", {"amount": 8}, False),
+        ("I can refund 3 EUR.", {"lines": [{"unit_price": 8.0}]}, False),
+        ("I can refund eight euros.", {"amount": 8}, True),
+        ("I can refund the cup for 8 EUR.", {"amount": 8, "quantity": 1, "fee": 0}, True),
+    ],
+)
+def test_a_small_sum_must_be_put_to_her_and_a_small_count_need_not(offer, change, is_put):
+    text = f"agent: {offer}\ncustomer: Yes.\nchange: {json.dumps({'tool': 'refund', 'input': change})}"
+    support = AGREEMENT.support(Finding("proposed", True, offer), Content(text))
+    assert support.verdict == ("undetermined" if is_put else "disputed")
