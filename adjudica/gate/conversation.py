@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import filterfalse
 from typing import Any, Literal
 
+from pydantic import TypeAdapter
 from strands.types.content import Message
 
 from adjudica.core import digest, encodable
@@ -57,20 +57,31 @@ class Dialogue:
         """One line for each turn, so that nobody's words can pass for another's turn."""
         return "\n".join(f"{turn.speaker}: {' '.join(turn.text.split())}" for turn in self.turns)
 
-    def including(self, finished: Sequence[PastCall]) -> "Dialogue":
-        """Messages lack the calls of this very turn, and any that were trimmed. Some providers reuse ids."""
-        known = {digest(call.id, call.tool, call.input) for call in self.calls}
-        missing = (call for call in finished if digest(call.id, call.tool, call.input) not in known)
-        return Dialogue(self.turns, (*self.calls, *missing))
+    def successes_of(self, tool: str) -> list[PastCall]:
+        return [call for call in self.calls if call.tool == tool and call.ok]
 
-    def after(self, stored: Sequence[PastCall]) -> "Dialogue":
-        """With those of the ledger's calls that the agent has forgotten. They have no ids to go by."""
+    def including(self, stored: Sequence[PastCall], finished: Sequence[PastCall]) -> "Dialogue":
+        """With the calls that the messages lack: those of this very turn, and any that the agent has forgotten.
 
-        def is_remembered(old: PastCall) -> bool:
-            alike = (call for call in self.calls if (call.tool, call.ok) == (old.tool, old.ok))
-            return any(call.result.startswith(old.result) and not call.differences(old.input) for call in alike)
+        The `stored` ones ran before this gate, and have no ids to go by. The `finished` ones went through it.
+        """
+        known = {_fingerprint(call) for call in self.calls}
+        recent = (*self.calls, *(call for call in finished if _fingerprint(call) not in known))
+        older = (call for call in stored if not _is_among(call, recent))
+        return Dialogue(self.turns, (*older, *recent))
 
-        return Dialogue(self.turns, (*filterfalse(is_remembered, stored), *self.calls))
+
+DIALOGUE = TypeAdapter(Dialogue)
+
+
+def _fingerprint(call: PastCall) -> str:
+    """Some providers reuse ids."""
+    return digest(call.id, call.tool, call.input)
+
+
+def _is_among(stored: PastCall, calls: Sequence[PastCall]) -> bool:
+    alike = (call for call in calls if (call.tool, call.ok) == (stored.tool, stored.ok))
+    return any(call.result.startswith(stored.result) and not call.differences(stored.input) for call in alike)
 
 
 def _may_be_equal(then: Any, now: Any) -> bool:

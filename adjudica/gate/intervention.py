@@ -15,19 +15,12 @@ from strands.types._events import ToolInterruptEvent, ToolResultEvent
 from strands.types.tools import AgentTool, ToolGenerator, ToolResult, ToolSpec, ToolUse
 
 from adjudica.core import InputError
-from adjudica.gate.admission import (
-    DIALOGUE,
-    UNKNOWN,
-    Admission,
-    Reply,
-    calls_that_ran,
-    record_result,
-    state_of,
-    text_reply,
-)
-from adjudica.gate.conversation import PastCall, dialogue_of, past_call
+from adjudica.gate.admission import UNKNOWN, Admission
+from adjudica.gate.conversation import DIALOGUE, PastCall, dialogue_of, past_call
 from adjudica.gate.inputs import ToolInput, tool_input
+from adjudica.gate.matching import name_of_call
 from adjudica.gate.rules import Guard, Rule
+from adjudica.gate.stored_calls import Reply, calls_that_ran, record_result, state_of, text_reply
 from adjudica.gate.turnstile import Turnstile
 from adjudica.ledger import Ledger, Operation, StoredCase, tool_calls
 from adjudica.ledger.records import TOOL_CALL
@@ -119,7 +112,7 @@ class ToolGate(InterventionHandler):
                     _log.exception("%s raised, so its outcome is unknown.", tool.tool_name)
                     last = None
                 if reply := _reply_in(last):
-                    await asyncio.to_thread(record_result, self.desk, admitted, reply)
+                    await asyncio.to_thread(record_result, self.desk.ledger, admitted, reply)
                 reply = reply or text_reply(UNKNOWN)
             else:
                 reply = admitted
@@ -130,7 +123,7 @@ class ToolGate(InterventionHandler):
     @cached_property
     def _ran_before(self) -> list[PastCall]:
         """So that a limit on a conversation's calls holds across a restart."""
-        return calls_that_ran(self.desk, self.conversation)
+        return calls_that_ran(self.desk.ledger, self.conversation)
 
     def _admit(self, agent: Any, tool: AgentTool, use: ToolUse, stored: StoredCase | None) -> Operation | Reply:
         try:
@@ -139,13 +132,11 @@ class ToolGate(InterventionHandler):
             return text_reply(f"Refused: the input is not valid: {error}")
         messages = list(agent.messages) if agent else []
         kept = stored.record["conversation"] if stored and not messages else None
-        dialogue = (DIALOGUE.validate_python(kept) if kept else dialogue_of(messages)).including(self._finished)
-        dialogue = dialogue.after(self._ran_before)
-        guard = self._guards[tool.tool_name]
-        admission = Admission(self.desk, guard, self.conversation, tool.tool_name, input, dialogue)
-        if stored:
-            admission.follow(stored)
-        return admission.admit()
+        remembered = DIALOGUE.validate_python(kept) if kept else dialogue_of(messages)
+        dialogue = remembered.including(self._ran_before, self._finished)
+        # A stored input has its defaults spelt out, which might give it another name.
+        name = stored.name if stored else name_of_call(self.desk.ledger, self.conversation, tool.tool_name, input)
+        return Admission(self.desk, self._guards[tool.tool_name], name, tool.tool_name, input, dialogue).admit()
 
 
 class _StandIn(AgentTool):

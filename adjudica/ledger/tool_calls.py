@@ -1,6 +1,7 @@
 """Finding an agent's tool calls, what they returned, and releasing one that failed."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,9 +12,9 @@ from adjudica.ledger.cases import mark_stale, of_conversation
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.events import log
 from adjudica.ledger.records import AGENT_TOOLS, Operation, StoredCase, from_row
-from adjudica.ledger.statements import insert
+from adjudica.ledger.statements import insert, rows_in
 
-_cases, _operations = schema.cases, schema.operations
+_cases, _operations, _texts = schema.cases, schema.operations, schema.texts
 
 
 class FailedCall(NamedTuple):
@@ -27,12 +28,21 @@ def in_conversation(ledger: Ledger, conversation: str) -> list[StoredCase]:
         return list(of_conversation(connection, conversation).values())
 
 
-def result_of(ledger: Ledger, operation: Operation) -> str | None:
-    """None if it was erased, or if a reviewer settled the operation."""
+def cut_off(ledger: Ledger, start: str) -> list[str]:
+    """The references that start so and have an unknown outcome, oldest first."""
+    reference = _operations.c.reference
+    starts_so = sa.func.substr(reference, 1, len(start)) == start  # SQLite's LIKE would ignore case.
+    query = sa.select(reference).where(_operations.c.system == AGENT_TOOLS, _operations.c.state == "unknown", starts_so)
     with ledger.read() as connection:
-        query = sa.select(schema.texts.c.body).where(schema.texts.c.key == operation.result_key)
-        result: str | None = connection.scalar(query)
-    return result
+        return list(connection.scalars(query.order_by(_operations.c.at, _operations.c.key)))
+
+
+def results_of(ledger: Ledger, calls: Iterable[Operation]) -> dict[str, str]:
+    """By the operation's key. One that was erased, or that a reviewer settled, has none."""
+    keys = {call.result_key: call.key for call in calls}
+    with ledger.read() as connection:
+        rows = rows_in(connection, sa.select(_texts.c.key, _texts.c.body), _texts.c.key, keys)
+        return {keys[row.key]: row.body for row in rows}
 
 
 def recently_failed(ledger: Ledger, *, limit: int) -> list[FailedCall]:
@@ -41,7 +51,8 @@ def recently_failed(ledger: Ledger, *, limit: int) -> list[FailedCall]:
     query = query.where(sa.text(schema.HAS_FAILED), ~_cases.c.erased).order_by(_operations.c.at.desc()).limit(limit)
     with ledger.read() as connection:
         failed = [from_row(Operation, row) for row in connection.execute(query)]
-    return [FailedCall(call, text_of_result(result_of(ledger, call))) for call in failed if call.is_failed_call]
+    results = results_of(ledger, failed)
+    return [FailedCall(call, text_of_result(results.get(call.key))) for call in failed if call.is_failed_call]
 
 
 def release(ledger: Ledger, key: str, reply: str, *, by: str = "", note: str = "") -> bool:
@@ -60,7 +71,7 @@ def release(ledger: Ledger, key: str, reply: str, *, by: str = "", note: str = "
         detail = {"key": key, "state": "refused", "reply": reply}
         if note:
             detail["note"] = replace(from_row(Operation, row), state="refused").note_key
-            insert(connection, schema.texts, [{"key": detail["note"], "body": note}])
+            insert(connection, _texts, [{"key": detail["note"], "body": note}])
         log(connection, ledger.now(), "outcome", [(row.case_id, detail)], by)
     return True
 
