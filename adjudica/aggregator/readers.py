@@ -189,7 +189,7 @@ class _Panel:
 
     def why_unproven(self) -> str:
         """For one value that no rule accepts."""
-        routes = " and ".join(sorted({claim.route for claim in self.firm or self.valid}))
+        routes = " and ".join(sorted({claim.route for claim in self.valid}))
         if self.against_a_record:
             return self.against_a_record[0].reason
         if objections := sorted(f"{r.route} calls it unsettled: {why}" for r, why in self.doubts if r.by_model):

@@ -1,7 +1,10 @@
 """How the review queue and its entries are shown."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
+
+from more_itertools import map_reduce
 
 from adjudica.cli import output
 from adjudica.core import Claim, StoredAction, to_text
@@ -40,7 +43,8 @@ def list_suggestions(suggestions: Sequence[SuggestedAnswer]) -> None:
     rows = [(s.name, to_text(s.value), "\n".join(s.quotes), ", ".join(s.readers)) for s in suggestions]
     if rows:
         output.table(("Fact", "Suggested", "Quote", "Reader"), rows, limit=None)
-        output.say("\n".join(dict.fromkeys(each.reason for each in suggestions)), style="dim")
+        for reason, names in map_reduce(suggestions, attrgetter("reason"), attrgetter("name")).items():
+            output.say(f"{', '.join(dict.fromkeys(names))}: {reason}", style="dim")
         output.say()
 
 

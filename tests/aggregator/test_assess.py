@@ -232,3 +232,9 @@ def test_a_failure_never_turns_an_escalation_into_a_decision_or_changes_one(hear
 
     degraded = [replace(r, reading=FAILED) if position in failing else r for position, r in enumerate(reports)]
     assert outcome(degraded) in (None, outcome(reports))
+
+
+def test_the_reason_names_every_reader_of_a_suggestion():
+    hint = replace(grounded("red"), tentative=True)
+    fact = assessed(report("a", grounded("red")), report("b", hint)).facts[COLOUR_KEY]
+    assert (fact.suggested, fact.reason.count("only a and b read it")) == ("red", 1)

@@ -1,5 +1,7 @@
 """Confirming what the default routes suggest, from Python and on the command line."""
 
+import re
+
 import pytest
 from click.testing import CliRunner
 
@@ -115,6 +117,8 @@ def test_the_command_shows_the_quotes_and_asks_first(office, db):
     command = "review", "confirm", about(office, "receipt")[:12], "--db", db, "--as", "ana"
     declined = CliRunner().invoke(main, command, input="n\n", env={"COLUMNS": "200"})
     assert (declined.exit_code, "10 March 2026" in declined.stdout) == (1, True)
+    for each in office.review.suggestions(about(office, "receipt")):
+        assert re.search(rf"\b{each.name}(, \S+)*: {re.escape(each.reason[:40])}", declined.stdout)
     assert adjudica(*command, "--json").exit_code == adjudica(*command, "--yes", "--without", "limt").exit_code == 2
     assert given(office) == set()
 
