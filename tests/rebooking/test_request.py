@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adjudica.core import Content, Doubt, Finding, to_json
+from adjudica.rebooking import specialists
 from adjudica.rebooking.specialists.request import REQUEST
 from adjudica.specialists.minilm import unavailable_reason
 
@@ -132,3 +133,21 @@ def test_a_very_long_message_goes_to_a_person():
 )
 def test_only_the_calendar_and_the_quote_judge_a_finding(fact, value, quote, verdict):
     assert REQUEST.support(Finding(fact, value, quote), Content("ZZ12 on Friday", HINTS)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("words", "day", "is_proved"),
+    [
+        ("today", "2026-03-10", True),
+        ("12 March", "2026-03-12", True),
+        ("02 Apr", "2026-04-02", True),
+        ("12 March", "2027-03-12", False),
+        ("9 March", "2026-03-09", False),
+        ("9 May", "2026-05-09", False),
+        ("12 noon", "2026-03-12", False),
+    ],
+)
+def test_a_set_phrase_proves_only_a_day_soon_after_it(words, day, is_proved):
+    finding = Finding("travel_date", date.fromisoformat(day), words)
+    support = specialists.REQUEST.support(finding, Content(f"Rebook me on {words}", HINTS))
+    assert (support.verdict == "supported") is is_proved
