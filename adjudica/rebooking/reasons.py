@@ -66,7 +66,20 @@ def _law(context: Context, possible: Sequence[Entitlements]) -> Iterator[str]:
         if name in ("EU261", "UK261") and len({right.compensation for right in each}) == 1:
             yield from _band(context, name, each[0])
     if len(regimes) > 1:
-        yield "Only the first of these that gives compensation is paid."
+        yield _why_that_regime(possible)
+
+
+def _why_that_regime(possible: Sequence[Entitlements]) -> str:
+    if not possible[0].euro_rates:
+        return "Only the first of these that gives compensation is paid."
+    paid, *others = {payable(rights) for rights in possible}
+    owing = [name for name, right in possible[0].items() if right.compensation is None or right.compensation.amount]
+    if others or paid is None or len(owing) < 2:
+        return "Only one is paid: the first of these that gives compensation, unless another clearly gives more."
+    regime = next(name for name in owing if possible[0][name].compensation == paid)
+    if regime == owing[0]:
+        return f"Only {_REGIMES[regime]} is paid: it comes first, and no other clearly gives more."
+    return f"Only {_REGIMES[regime]} is paid: {_REGIMES[owing[0]]} comes first, but clearly gives less."
 
 
 def _band(context: Context, regime: str, right: Entitlement) -> Iterator[str]:

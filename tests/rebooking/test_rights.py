@@ -261,13 +261,23 @@ def test_a_fare_is_shared_between_segments_by_distance():
         ("JFK FRA", BUMPED, "800.00 USD"),
         ("YYZ FRA", {"cause": "technical"}, "600.00 EUR"),
         ("FRA YYZ", {"carrier_size": None}, "600.00 EUR"),
-        ("YYZ FRA", {"carrier_size": None}, "None"),
+        ("YYZ FRA", {}, "600.00 EUR"),
+        ("YYZ LHR", {"carrier": "GB", "late": 400}, "520.00 GBP"),
+        ("YYZ FRA", {"late": 600}, "1000.00 CAD"),
+        ("FRA YYZ", {"late": 600}, "600.00 EUR"),
+        ("JFK FRA", BUMPED | {"fare": "100 USD"}, "600.00 EUR"),
+        ("FRA YYZ", BUMPED | {"late": 600}, "2400.00 CAD"),
+        ("YYZ FRA", {"carrier_size": None}, "600.00 EUR"),
+        ("YYZ FRA", {"carrier_size": None, "late": 600}, "None"),
+        ("FRA LHR", {"event": "cancellation", "late": None, "notice": 60, "carrier": "CH"}, "250.00 EUR"),
+        ("FRA YYZ", BUMPED | {"late": None}, "None"),
+        ("FRA JFK ORD", BUMPED | {"disrupted": 1, "fare": "900 EUR"}, "None"),
         ("LHR FRA", {"cause": "atc"}, "None"),
         ("DXB SIN", {"fare": "900 AED"}, "0.00 AED"),
     ],
 )
-def test_the_first_regime_that_owes_is_the_one_paid(route, facts, paid):
-    assert str(payable(owed(route, 300, **facts))) == paid
+def test_the_first_regime_that_owes_is_paid_unless_another_clearly_gives_more(route, facts, paid):
+    assert str(payable(owed(route, **{"late": 300} | facts))) == paid
 
 
 @pytest.mark.parametrize("cause", CAUSES)

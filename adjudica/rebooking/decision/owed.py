@@ -79,7 +79,10 @@ class Owed:
 
     def under(self, causes: Iterable[str]) -> list[Entitlements]:
         """The rights under each of these causes. There may be none, when no flight is to blame."""
-        return [rights for cause in list(causes) or [_ANY_CAUSE] for rights in self._given(cause)]
+        possible: list[Entitlements] = []
+        for cause in list(causes) or [_ANY_CAUSE]:
+            possible += self._given(cause)
+        return possible
 
     def if_to_blame(self) -> Money | None:
         """The compensation for a cause within the airline's control, if the law settles it."""
@@ -135,7 +138,10 @@ def reimbursement(world: World, context: Context, offer: Offer) -> Money | None:
 def _entitlements(
     trip: Trip, offered: Sequence[Flight], currency: str, cause: str, rules: Rules
 ) -> tuple[Entitlements, ...]:
-    return tuple(entitlements(journey, cause, rules) for journey in trip.interpretations(offered, currency))
+    journeys = trip.interpretations(offered, currency)
+    if trip.event == "missed_connection" and len(offered) > len(trip.legs):  # A cancellation gives a refund anyway.
+        journeys = tuple(replace(journey, added_connection=True) for journey in journeys)
+    return tuple(entitlements(journey, cause, rules) for journey in journeys)
 
 
 def _care_and_basis(possible: tuple[Entitlements, ...]) -> tuple[tuple[Care, ...], tuple[str, ...]]:

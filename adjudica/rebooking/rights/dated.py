@@ -9,6 +9,7 @@ from typing import Annotated, Generic, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
+from adjudica.core.documents import STORED_IF_SET
 from adjudica.files import Strict
 from adjudica.rebooking.airports import AddedAirports, airports
 from adjudica.rebooking.causes import CAUSES, FINER_CAUSES, GIVEN_CAUSES
@@ -70,12 +71,26 @@ class CauseClass(Dated):
     control: Control
 
 
+class EuroRates(Strict):
+    """The plausible worth in euros of one unit of a regime's currency. It ranks amounts, and converts none."""
+
+    lowest: Annotated[Decimal, Field(gt=0)]
+    highest: Decimal
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.highest < self.lowest:
+            raise ValueError(f"highest ({self.highest}) is below lowest ({self.lowest}). Correct one of them")
+        return self
+
+
 class RuleTable(Strict, Generic[Entry]):
     """One regime. It does not apply outside its territory's dates; inside them, a date without terms is unsettled."""
 
     territory: tuple[Membership, ...]
     causes: tuple[CauseClass, ...]
     terms: tuple[Entry, ...]
+    euro_rates: Annotated[EuroRates | None, STORED_IF_SET] = None
 
     @model_validator(mode="after")
     def _one_answer_for_each_date(self) -> Self:

@@ -36,6 +36,8 @@ class Entitlement:
     basis: tuple[str, ...] = field(compare=False)
     unsettled: str = field(default="", compare=False)
     """Why something is None; empty when nothing is."""
+    possible_compensations: tuple[Money | None, ...] = field(default=(None,), compare=False)
+    """What each interpretation gives. None is an amount that cannot be worked out."""
 
 
 class Award(NamedTuple):
@@ -111,6 +113,7 @@ def entitlement_under(
         care=None if None in cares else max(cares, key=len),
         basis=tuple(dict.fromkeys(reference for law, _ in results for reference in law.basis)),
         unsettled="; ".join(dict.fromkeys(reasons)),
+        possible_compensations=compensations,
     )
 
 

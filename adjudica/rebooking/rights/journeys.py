@@ -58,6 +58,8 @@ class Journey:
     carrier_size: CarrierSize | None = None
     exempt_oversale: bool | None = None
     """Whether boarding was denied for a reason that 14 CFR 250.6(b) exempts. Unless it was, the cause decides."""
+    added_connection: bool = False
+    """Whether the journey that the carrier offers instead has more connections than the one booked."""
 
     def __post_init__(self) -> None:
         if self.event not in _EVENTS:

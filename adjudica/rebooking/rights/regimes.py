@@ -1,15 +1,17 @@
 """Every regime's answer for a journey, and the one answer to act on where they overlap."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, ValuesView
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
 from adjudica.core import Money
 from adjudica.rebooking.causes import GIVEN_CAUSES
 from adjudica.rebooking.rights.canada import ca_appr
+from adjudica.rebooking.rights.dated import EuroRates
 from adjudica.rebooking.rights.europe import eu261, uk261
 from adjudica.rebooking.rights.interpretations import CauseNeededError, Entitlement, entitlement_under
 from adjudica.rebooking.rights.journeys import Journey
+from adjudica.rebooking.rights.overlap import best_paying
 from adjudica.rebooking.rights.rules import Rules
 from adjudica.rebooking.rights.united_states import us_dot
 
@@ -23,6 +25,7 @@ class Entitlements(Mapping[str, Entitlement]):
 
     regimes: Mapping[str, Entitlement]
     fare_currency: str
+    euro_rates: Mapping[str, EuroRates] = field(default_factory=dict)
 
     def __getitem__(self, regime: str) -> Entitlement:
         return self.regimes[regime]
@@ -33,6 +36,9 @@ class Entitlements(Mapping[str, Entitlement]):
     def __len__(self) -> int:
         return len(self.regimes)
 
+    def values(self) -> ValuesView[Entitlement]:
+        return self.regimes.values()  # A Mapping's own would look up each name.
+
 
 def entitlements(journey: Journey, cause: str, rules: Rules) -> Entitlements:
     """What each regime that applies, or may apply, owes one passenger. `cause` is in `GIVEN_CAUSES`."""
@@ -42,7 +48,7 @@ def entitlements(journey: Journey, cause: str, rules: Rules) -> Entitlements:
         name: known or entitlement_under(partial(_REGIMES[name], journey, rules), journey, cause)
         for name, known in _whatever_the_cause(journey, rules).items()
     }
-    return Entitlements({name: each for name, each in found.items() if each}, journey.fare.currency)
+    return Entitlements({name: each for name, each in found.items() if each}, journey.fare.currency, rules.euro_rates)
 
 
 @lru_cache(maxsize=4096)
@@ -64,15 +70,19 @@ def _whatever_the_cause(journey: Journey, rules: Rules) -> Mapping[str, Entitlem
 
 
 def payable(entitlements: Entitlements) -> Money | None:
-    """The one compensation to pay a passenger: that of the first regime that owes any.
+    """The one compensation to pay a passenger: the first that a regime owes, unless another is clearly more.
 
-    Nothing is added or converted. None when an unsettled regime comes before any that owes.
+    Nothing is added or converted. None when an unsettled regime could be the one to pay.
     """
-    return _first_owed((each.compensation for each in entitlements.values()), entitlements.fare_currency)
+    amounts = [each.compensation for each in entitlements.values()]
+    if len(amounts) < 2 or sum(amount is None or amount.amount > 0 for amount in amounts) < 2:
+        return _first_owed(amounts, entitlements.fare_currency)
+    regime = best_paying(entitlements.regimes, entitlements.euro_rates)
+    return entitlements[regime].compensation if regime else None
 
 
 def reimbursable(entitlements: Entitlements) -> Money | None:
-    """The one reimbursement for a downgrade, chosen as `payable` chooses."""
+    """The one reimbursement for a downgrade: that of the first regime that owes any."""
     return _first_owed((each.reimbursement for each in entitlements.values()), entitlements.fare_currency)
 
 

@@ -7,8 +7,18 @@ from typing import Annotated, Any, Self
 from pydantic import Field, NonNegativeInt, model_validator
 
 from adjudica.core import InputError, digest
+from adjudica.core.documents import STORED_IF_SET
 from adjudica.files import Strict, read_yaml
-from adjudica.rebooking.rights.dated import Amount, Currency, Dated, Place, Reference, RuleTable, refuse_overlap
+from adjudica.rebooking.rights.dated import (
+    Amount,
+    Currency,
+    Dated,
+    EuroRates,
+    Place,
+    Reference,
+    RuleTable,
+    refuse_overlap,
+)
 
 _SHIPPED = Path(__file__).parent / "tables"
 
@@ -72,6 +82,7 @@ class RefundTerms(Dated):
     significant_from_minutes: ByReach
     thresholds_binding: bool
     """When false, a change that reaches a threshold is unsettled."""
+    added_connection_significant: Annotated[bool, STORED_IF_SET] = False
 
 
 class OversaleShare(Strict):
@@ -159,6 +170,12 @@ class Rules(Strict):
         """The currency of its latest compensation scale."""
         table = getattr(self, regime.lower())
         return str((table if table is self.us_dot else table.terms[-1]).currency)
+
+    @cached_property
+    def euro_rates(self) -> dict[str, EuroRates]:
+        """By regime, for those whose table has them."""
+        rates = {name.upper(): getattr(self, name).euro_rates for name in type(self).model_fields}
+        return {regime: each for regime, each in rates.items() if each}
 
     @cached_property
     def version(self) -> str:

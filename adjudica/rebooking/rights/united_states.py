@@ -29,6 +29,8 @@ def us_dot(journey: Journey, rules: Rules, law: Interpretation) -> Award | None:
 def _refund_right(journey: Journey, terms: RefundTerms, law: Interpretation, domestic: bool) -> bool:
     if journey.event == "cancellation" or (journey.arrival is None and journey.event != "downgrade"):
         return True
+    if journey.added_connection and terms.added_connection_significant:
+        return True
     shift = max(journey.minutes_late, journey.minutes_early)
     if journey.event != "downgrade" and shift < _minutes(terms.significant_from_minutes, domestic):
         return False

@@ -39,6 +39,9 @@ terms:
     reference: APPR (SOR/2019-150, as amended 2022-09-08)
     outside_control_refund_over_minutes: 2880
 
+# The plausible worth of one unit of the currency, to rank the amounts of regimes that overlap.
+euro_rates: {lowest: 0.55, highest: 0.80}
+
 territory:
   - {places: [CA], since: *start, until: null, reference: Canada Transportation Act s.86.11}
 

@@ -29,6 +29,9 @@ terms:
       refund: Art 8(1)(a) (refund)
       care: Art 9; C-12/11 (care)
 
+# The plausible worth of one unit of the currency, to rank the amounts of regimes that overlap.
+euro_rates: {lowest: 1, highest: 1}
+
 territory:
   - places: [AT, BE, CY, CZ, DE, DK, EE, ES, FI, FR, GR, HU, IE, IT, LT, LU, LV, MT, NL, PL, PT, SE, SI, SK]
     since: *start

@@ -30,6 +30,9 @@ terms:
       refund: Art 8(1)(a) (refund)
       care: Art 9 (care)
 
+# The plausible worth of one unit of the currency, to rank the amounts of regimes that overlap.
+euro_rates: {lowest: 1.10, highest: 1.30}
+
 territory:
   - {places: [GB], since: *start, until: null, reference: Art 3(1)}
   - {places: [GG, GI, IM, JE], standing: disputed, since: *start, until: null, reference: Art 3(1)}

@@ -14,6 +14,7 @@ terms:
     reference: 14 CFR 260.2, 260.6 (refund after a cancellation or significant change; no compensation for either)
     significant_from_minutes: {domestic: 180, international: 360}
     thresholds_binding: true
+    added_connection_significant: true
 
 oversales:
   - &oversales
@@ -42,6 +43,9 @@ oversales:
     reference: 14 CFR 250.5 (caps of 2025)
     lower: {percent: 200, cap: 1075}
     higher: {percent: 400, cap: 2150}
+
+# The plausible worth of one unit of the currency, to rank the amounts of regimes that overlap.
+euro_rates: {lowest: 0.70, highest: 1.10}
 
 territory:
   - {places: [US, AS, GU, MP, PR, VI], since: null, until: null, reference: 49 USC 40102(a)}
