@@ -25,10 +25,15 @@ _OUTLAYS = {
         r"""meals?|food|breakfast|lunch|dinner|drinks|snacks?|sandwich(?:es)?|refreshments|restaurant|repas|essen
         |verpflegung|comidas?|cena"""
     ),
+    "fees for extras": _words(
+        r"""(?:seat|bag|baggage|luggage)s? (?:fees?|charges?)|seat (?:reservations?|selection)|legroom|lounge|wi-?fi
+        |priority boarding|(?:for|extra|excess) (?:(?:an?|the|my|our|checked|extra) ){0,2}(?:bags?|baggage|luggage)"""
+    ),
     "other things": _words(r"toiletries|clothes|clothing|essentials|phone (?:calls|bill)|roaming"),
 }
 _MONEY = _words(
     r"""refund[a-z]*|re-?imburs[a-z]*|repa(?:y|id)[a-z]*|pa(?:y|ys|ying|id)|cover(?:s|ed|ing)?|costs?|spen[dt]|bills?
+    |(?:fees?|charges?) back
     |(?:re)?claim[a-z]*|money|owes?|compensat[a-z]*|charged?|invoices?|bought|buy|eur|euros?|gbp|usd|cad|pounds|dollars
     |rembours[a-z]*|paye[a-z]*|factures?|[a-z]{0,12}(?:erstatt|kosten|rechnung|bezahl)[a-z]{0,8}
     |reembols[a-z]*|pag(?:ar|ue|ado)|facturas?"""

@@ -11,6 +11,11 @@ from adjudica.rebooking.spelling import unaccented
 
 _LONGEST_NAME = 4
 _POINTS_TO_A_PLACE = {"from", "to", "via", "through", "into", "ex", "in", "at", "of", "use"}
+_ASKS_TO_LEAVE_FROM = re.compile(
+    r"\b(?i:(?:re-?book|book|re-?route|fly|move) (?:me|us)|(?:can|could) (?:i|we) (?:fly|leave|depart))"
+    r" (?:from|out of|via) ([A-Z][a-z]{2,}(?:[ -][A-Za-z]+){0,3})"
+)
+_UNLISTED = "an unlisted place"  # Not her own word for it, since a question is never erased.
 _OF_ANY_AIRPORT = {"airport", "international", "intl", "regional", "municipal", "field"}
 _ORDINARY = frozenset(
     """
@@ -22,6 +27,7 @@ _ORDINARY = frozenset(
     university monday tuesday wednesday thursday friday saturday sunday january february march april june july august
     september october november december christmas easter alert area boundary business capital circle community
     domestic enterprise farewell hit in love national port range sale station summit town
+    economy premium flight gate here there today tonight tomorrow
     """.split()  # noqa: SIM905
 )
 _ALSO_A_WORD = frozenset({"bath", "delta", "colon", "lock", "marks", "mobile", "nice", "split", "trail", "van"})
@@ -58,9 +64,12 @@ _ALSO_KNOWN_AS = {
 def other_places(message: str, own: Collection[str], served: Collection[str]) -> tuple[str, ...]:
     """An airport's code for each place that the message points to, unless it could be one of the trip's `own`.
 
-    `served` are the schedule's airports, which are recognised however they are capitalised.
+    `served` are the schedule's airports, which are recognised however they are capitalised. A name that no
+    table has counts only where she asks to leave from it.
     """
     found = set()
+    if any(_is_unlisted(name, own, served) for name in _ASKS_TO_LEAVE_FROM.findall(unaccented(message))):
+        found.add(_UNLISTED)
     for clause in re.split(r"[.,;:!?()\n]", unaccented(message)):
         words = re.findall(r"[A-Za-z0-9]+", clause)
         for position, word in enumerate(words[:-1]):
@@ -69,6 +78,13 @@ def other_places(message: str, own: Collection[str], served: Collection[str]) ->
                 if codes and codes.isdisjoint(own):
                     found.add(min(codes.intersection(served) or codes))
     return tuple(sorted(found))
+
+
+def _is_unlisted(name: str, own: Collection[str], served: Collection[str]) -> bool:
+    words = re.split("[ -]", name)
+    own_airports = (airports()[code] for code in own if code in airports())
+    own_words = {word for airport in own_airports for word in _words(f"{airport['city']} {airport['name']}")}
+    return words[0].lower() not in _ORDINARY | own_words and not _place(words, served, shouted=False)
 
 
 def _place(words: Sequence[str], served: Collection[str], shouted: bool) -> set[str]:

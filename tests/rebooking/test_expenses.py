@@ -11,18 +11,18 @@ from adjudica.ledger import Policy
 from adjudica.rebooking import balances, passenger_messages
 from adjudica.rebooking.expenses import expenses_in
 from adjudica.workflow import Desk
-from tests.support.bedrock import FakeBedrock, ToolUse
 from tests.support.commits import export, flown
 from tests.support.disruptions import booking, eur, flight
-from tests.support.registries import hosted, registry
+from tests.support.read_messages import read_as, readers_finding
 from tests.support.web import signed_in, text_of
 
 HOTEL_AND_TAXI = "I want a refund for my hotel and taxi"
 DATA = Path(__file__).parents[1] / "data"
+EXAMPLES = Path(rebooking.__file__).parent / "specialists/request/examples.jsonl"
 LABELLED = {  # The lines that ask for an outlay to be repaid. They are model-labelled.
     DATA / "replies" / "request.jsonl": {7},
-    DATA / "requests.jsonl": {36, 61, 66, 155, 166},
-    Path(rebooking.__file__).parent / "specialists/request/examples.jsonl": {80, 151, 152, 155, 157, 159, 177, 180},
+    DATA / "requests.jsonl": {36, 61, 62, 66, 121, 155, 156, 166},
+    EXAMPLES: {80, 151, 152, 153, 154, 155, 156, 157, 158, 159, 177, 180, 252},
 }
 
 
@@ -46,7 +46,7 @@ def test_the_screens_figures_in_the_manual():
         for number, line in enumerate(file.read_text("utf-8").splitlines(), 1)
     ]
     found, missed, false_alarms = map(outcomes.count, [(True, True), (True, False), (False, True)])
-    assert (len(outcomes), found, missed, false_alarms) == (446, 14, 0, 3)
+    assert (len(outcomes), found, missed, false_alarms) == (446, 22, 0, 4)
 
 
 def test_mail_that_she_quotes_is_not_her_request():
@@ -113,14 +113,30 @@ def test_one_message_on_both_journeys_is_one_question(office):
         assert len(asked(office)) == 1
 
 
+@pytest.mark.parametrize("wish", ["none", "refund"])
+def test_a_fee_for_an_extra_reaches_a_person_however_it_is_read(wish):
+    decision = read_as(wish, export(writes("Please refund my seat fee.")))
+    assert (decision.action, "expenses" in [each.fact for each in decision.open]) == ("rebook", True)
+
+
+@pytest.mark.parametrize(
+    ("message", "found"),
+    [
+        ("I paid 60 EUR for checked luggage and want it back.", True),
+        ("Refund my extra legroom, please.", True),
+        ("I want a refund for the bag I paid for.", True),
+        ("Refund my seat and rebook the others.", False),
+        ("I want a refund. Where do I collect my checked bag?", False),
+        ("Can we use the lounge?", False),
+    ],
+)
+def test_a_seat_or_a_bag_is_an_outlay_only_as_something_bought(message, found):
+    assert bool(expenses_in(message)) == found
+
+
 @pytest.mark.parametrize(("wish", "kinds"), [("none", ["rebook"]), ("refund", ["rebook", "refund"])])
 def test_a_reader_that_takes_it_for_a_ticket_refund_cancels_nothing(office, wish, kinds):
-    misread = {
-        "claims": [{"fact": "wish", "scope": "", "value": "refund", "quote": "I want a refund"}],
-        "unsettled": [],
-    }
-    with FakeBedrock(lambda request: ToolUse(misread)) as bedrock:
-        readers = registry(tasks=["request"], a=hosted(bedrock, "a"), b=hosted(bedrock, "b"))
+    with readers_finding("refund", "I want a refund") as readers:
         desk = Desk(office.ledger, readers, system=office.system, policy=office.policy)
         morning = export(writes(HOTEL_AND_TAXI))
         office.airline.stock(morning)
