@@ -52,7 +52,7 @@ by_name(each.domain() for each in load_all(split_names(os.environ["ADJUDICA_LOAD
 Registry.load(certifi.__path__[0] + "/../registry.yaml")
 for service in ("bedrock-agentcore", "bedrock-runtime", "lambda", "s3", "secretsmanager", "stepfunctions"):
     client(service)
-desk = Desk("sqlite:///trial.db", Registry.embedded())
+desk = Desk("sqlite:///try_out.db", Registry.embedded())
 run = desk.commit(rebook(DEMO, engine=desk))
 assert run.tally.done, "the demo booked nothing"
 assert any(r.route == "minilm" and not r.reading.failure for e in run.examinations for r in e.reports), "no minilm"
@@ -134,7 +134,7 @@ def try_out(package: Path, domains: list[str]) -> None:
         no_aws |= {"AWS_DEFAULT_REGION": "us-east-1", "AWS_ENDPOINT_URL": "http://127.0.0.1:9"}
         python(package, TRY_OUT, **variables, **no_aws, ADJUDICA_LOAD=" ".join(domains))
     if written := set(package.rglob("*")) - before:
-        sys.exit(f"The trial wrote {min(written)}, which would be read-only on Lambda.")
+        sys.exit(f"Trying out the package wrote {min(written)}, which would be read-only on Lambda.")
 
 
 def python(package: Path, script: str, *arguments: str, **variables: str) -> str:

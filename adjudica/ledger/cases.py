@@ -63,7 +63,7 @@ def find(ledger: Ledger, name: str) -> list[StoredCase]:
 
 
 def foremost(ledger: Ledger, name: str) -> list[StoredCase]:
-    """As `find`, without the trials and unlisted cases that others come before."""
+    """As `find`, without the sandbox copies and unlisted cases that others come before."""
     found = find(ledger, name)
     return [case for case in found if _rank(case) == _rank(found[0])]
 

@@ -16,9 +16,9 @@ from adjudica.ledger import (
     inputs,
     queue,
     samples,
+    sandbox_runs,
     schema,
     systems,
-    trial_runs,
     trials,
     withdrawal,
 )
@@ -35,7 +35,7 @@ class Overtaken(Exception):
 
 
 def save(ledger: Ledger, batch: Batch) -> None:
-    sandbox_twins = trial_runs.sandbox_twins(batch)
+    sandbox_twins = sandbox_runs.sandbox_twins(batch)
     if batch.is_large:
         _save_staged(ledger, batch, sandbox_twins)
         figures.count_backlog(ledger)
@@ -99,8 +99,8 @@ def _write_the_rest(connection: sa.Connection, now: datetime, batch: Batch, sand
         systems.note_use(connection, [(batch.system, batch.domain)])
     debts.record(connection, now, batch.rulings)
     debts.check_decided(connection, now, partial(_may_have_debts, connection, batch), are_new_input=batch.relist)
-    trial_runs.unlist_later(connection, batch)
-    unlisted = trial_runs.unlist_earlier(connection, sandbox_twins)
+    sandbox_runs.unlist_later(connection, batch)
+    unlisted = sandbox_runs.unlist_earlier(connection, sandbox_twins)
     queue.recount(connection, asked | queue.asked_by(connection, unlisted))
     figures.charge(connection, uncharged, batch.run)
     return unlisted

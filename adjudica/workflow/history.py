@@ -64,6 +64,6 @@ class StoredHistory(History):
             sent=tuple(operation.action for operation in sent),
             paid=tuple(operation.amount for operation in sent if operation.amount and operation.action.payment),
             domain=partial(self._catalogue.domain, case.setting),
-            # A trial that gave way to the real case has not been withdrawn, and later trials continue it.
+            # A sandbox case that gave way to the real case has not been withdrawn, and later sandbox runs continue it.
             listed=case.listed or (case.system == SANDBOX and case.digest != ""),
         )

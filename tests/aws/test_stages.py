@@ -88,7 +88,7 @@ def test_a_rejected_rebooking_leaves_nothing_due(office):
     assert (stand(office).due, stand(office).waiting) == ([], 0)
 
 
-def test_a_trial_stored_by_the_command_line_is_never_due(office):
+def test_a_sandbox_run_stored_by_the_command_line_is_never_due(office):
     office.decide(export())
     assert due_in_any_run(office.ledger, office.airline.url) == []
 

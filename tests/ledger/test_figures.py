@@ -27,7 +27,7 @@ def office(db):
         yield office
 
 
-def trial(office, disruption):
+def in_sandbox(office, disruption):
     return rebook(disruption, engine=Desk(office.ledger, office.desk.registry), rules=shipped_rules())
 
 
@@ -103,7 +103,7 @@ def test_each_kind_of_trouble_is_counted_where_it_belongs(office):
 
 
 def test_cost_does_not_grow_with_passengers_or_runs(office):
-    trial(office, storm({"ZZ2": 30}))
+    in_sandbox(office, storm({"ZZ2": 30}))
     office.decide(storm({"ZZ2": 40}))
     total = headline(office.ledger)
     assert (total.cases, total.spending.calls, len(office.bedrock.requests)) == (40, 2, 2)
@@ -111,7 +111,7 @@ def test_cost_does_not_grow_with_passengers_or_runs(office):
 
 
 def test_an_answer_resolves_a_conflict_and_its_cases_are_never_automatic(office):
-    trial(office, storm({"ZZ4": 2, "ZZ6": 1, "ZZ18": 1}))
+    in_sandbox(office, storm({"ZZ4": 2, "ZZ6": 1, "ZZ18": 1}))
     answer(office, "ZZ4", "weather")
     answer(office, "ZZ6", "crew")
     office.answer("journey", "refund")
@@ -135,7 +135,7 @@ def test_a_case_that_needs_approval_is_not_automatic_and_a_rejection_overrides_i
 
 def test_the_figures_equal_a_recount_whatever_happens(office):
     ledger, insurer = office.ledger, Desk(office.ledger, claims.embedded())
-    trial(office, storm(EVERY_KIND, refunds=1))
+    in_sandbox(office, storm(EVERY_KIND, refunds=1))
     assert_equal_to_a_recount(ledger)
 
     office.wait(3)

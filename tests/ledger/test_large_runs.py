@@ -132,7 +132,7 @@ def test_the_guard_finds_the_one_case_that_was_paid_under_another_spelling(open_
     assert [case.id for case in run.cases if "same_debt" in {fact.fact for fact in case.proposal.open}] == ["S7X"]
 
 
-def test_a_real_run_takes_the_place_of_its_trial_in_the_sandbox(open_desk):
+def test_a_real_run_takes_the_place_of_its_sandbox_run(open_desk):
     open_desk().run(Payouts(), STORM)
     desk = open_desk(system=Adapter(BookingSystem()))
     desk.run(Payouts(), STORM)

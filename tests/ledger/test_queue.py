@@ -42,7 +42,7 @@ def test_the_queue_equals_a_recount_whatever_happens(db):
         rebook(storm(every_kind), engine=Desk(ledger, office.desk.registry), rules=shipped_rules())
         assert_equal_to_a_recount(ledger)
 
-        office.commit(storm(every_kind | {"ZZ4": 1, "ZZ6": 3}))  # Supersedes most of the trial run.
+        office.commit(storm(every_kind | {"ZZ4": 1, "ZZ6": 3}))  # Supersedes most of the sandbox run.
         assert_equal_to_a_recount(ledger)
 
         office.wait(24 * 9)

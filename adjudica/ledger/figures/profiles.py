@@ -127,7 +127,7 @@ class Profiles:
         for row in rows_in(connection, query, waits.c.case_id, (c.id for c in self._cases if c.status != "decided")):
             self._waits[row.case_id].append(row)
 
-        # An answer given on a trial run holds for the real case, which has the same name.
+        # An answer given in the sandbox holds for the real case, which has the same name.
         self._answered: defaultdict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
         self._rulings: defaultdict[str, int] = defaultdict(int)
         query = (

@@ -21,12 +21,12 @@ def sandbox_twins(batch: Batch) -> list[str]:
 
 
 def unlist_earlier(connection: sa.Connection, twins: Sequence[str]) -> list[str]:
-    """The trial came first. Returns the cases that leave the queue."""
+    """The sandbox run came first. Returns the cases that leave the queue."""
     return [row.id for row in rows_in(connection, _UNLIST.returning(_cases.c.id), _cases.c.id, twins)]
 
 
 def unlist_later(connection: sa.Connection, batch: Batch) -> None:
-    """The trial comes second. Its cases are stored and can be committed, but do not enter the queue."""
+    """The sandbox run comes second. Its cases are stored and can be committed, but do not enter the queue."""
     if batch.system != SANDBOX or not batch.relist or not _has_run_for_real(connection, batch.domain):
         return
     real = _cases.alias("for_real")
