@@ -4,19 +4,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.ledgers import POSTGRES_VARIABLE, new_postgres_database
+from tests.support.no_aws import shut_out_aws
 
 pytest_plugins = ["tests.support.commits", "tests.support.expenses"]
 
-# No test may find real AWS: dummy keys, no metadata service, and a loopback endpoint by default.
-os.environ.update(
-    AWS_EC2_METADATA_DISABLED="true",
-    AWS_ACCESS_KEY_ID="testing",
-    AWS_SECRET_ACCESS_KEY="testing",
-    AWS_DEFAULT_REGION="us-east-1",
-    AWS_ENDPOINT_URL="http://127.0.0.1:9",
-)
-for name in ("AWS_PROFILE", "AWS_SESSION_TOKEN", "AWS_BEARER_TOKEN_BEDROCK"):
-    os.environ.pop(name, None)
+shut_out_aws()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")

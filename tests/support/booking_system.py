@@ -9,15 +9,13 @@ with BookingSystem(disruption) as airline:
 effect, by key and in order; `posts` has every delivery. `Adapter(airline)` is the same system as a Python object.
 """
 
-import json
 import threading
-from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
 
 from adjudica.core import Money, Outcome
+from tests.support.loopback import Loopback, Response
 
 _FIELDS = {"kind", "booking", "expected_version", "flights", "cabin", "passengers", "amount"}
 
@@ -37,7 +35,7 @@ class BookingSystem:
         self.flights, self.bookings, self.applied = {}, {}, {}
         self.posts, self.gets, self.held = [], [], []
         self._moves, self._remembers, self._lists = payments_move_version, remembers_refusals, lists_payments
-        self._faults, self._refused, self._errors = [], {}, []
+        self._faults, self._refused = [], {}
         self._exported, self._as_of = {}, None
         self._lock = threading.RLock()
         if disruption:
@@ -166,17 +164,12 @@ class BookingSystem:
         return None
 
     def __enter__(self):
-        self._server = _Server(("127.0.0.1", 0), _Handler)
-        self._server.system, self._server.errors = self, self._errors
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        self._server = _Server(self).__enter__()
+        self.url = self._server.url
         return self
 
     def __exit__(self, *exception):
-        self._server.shutdown()
-        self._server.server_close()
-        if self._errors:  # A broken script must not pass for the system's fault.
-            raise self._errors[0]
+        self._server.__exit__(*exception)
 
 
 class Adapter:
@@ -201,43 +194,11 @@ class Adapter:
         return Outcome(state, answer[1].get("reference", ""))
 
 
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 1024
+class _Server(Loopback):
+    def __init__(self, system):
+        super().__init__()
+        self._system = system
 
-
-class _Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def handle(self):
-        with suppress(ConnectionError):  # A client that died.
-            super().handle()
-
-    def do_GET(self):
-        self._reply()
-
-    def do_POST(self):
-        length = int(self.headers.get("Content-Length", -1))
-        if length > 0 and len(data := self.rfile.read(length)) == length:
-            self._reply(self.headers["Idempotency-Key"], json.loads(data))
-        else:
-            self.close_connection = True
-
-    def _reply(self, *post):
-        try:
-            answer = self.server.system.answer(self.path, *post)
-        except Exception as error:
-            self.server.errors.append(error)
-            answer = None
-        if answer is None:
-            self.close_connection = True
-            return
-        data = json.dumps(answer[1]).encode()
-        self.send_response(answer[0])
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", len(data))
-        self.end_headers()
-        self.wfile.write(data)
-
-    def log_message(self, *args):
-        pass
+    def respond(self, path, headers, body):
+        answer = self._system.answer(path, headers["Idempotency-Key"], body)
+        return answer and Response(answer[1], status=answer[0])

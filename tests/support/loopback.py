@@ -1,4 +1,4 @@
-"""A JSON server on 127.0.0.1, on which the fake model providers are built."""
+"""A JSON server on 127.0.0.1, on which the fake providers and the booking system are built."""
 
 import json
 import threading
@@ -59,9 +59,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         owner, response = self.server.owner, None
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"]))) if self.command == "POST" else None
+        length = int(self.headers.get("Content-Length", 0))
+        sent = self.rfile.read(length)
+        if self.command == "POST" and (not sent or len(sent) < length):  # A client that died while sending.
+            self.close_connection = True
+            return
         try:
-            response = owner.respond(self.path, self.headers, body)
+            response = owner.respond(self.path, self.headers, json.loads(sent) if sent else None)
         except Exception as error:
             owner._faults.append(error)
         if response is None:
