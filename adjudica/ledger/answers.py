@@ -1,6 +1,5 @@
 """Reviewers' answers and corrections. One answer settles every case that waits on its question."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,19 +7,19 @@ from itertools import product
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
-from pydantic import TypeAdapter
 
-from adjudica.core import NOT_STATED, AnswerEntry, Answers, StoredValue, Value, digest, to_text
+from adjudica.core import NOT_STATED, AnswerEntry, Answers, Value, digest, to_text
 from adjudica.ledger import debts, queue, schema
 from adjudica.ledger.cases import mark_stale
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.events import log
+from adjudica.ledger.known_answers import VALUE as VALUE
+from adjudica.ledger.known_answers import known_answers
 from adjudica.ledger.questions import starts_with, token_of, waiting_on
-from adjudica.ledger.statements import insert, rows_in
+from adjudica.ledger.statements import Query, insert, rows_in
 from adjudica.ledger.users import require_reviewer
 
-VALUE: TypeAdapter[Value | None] = TypeAdapter(StoredValue | None)
-_cases, _waits, _answers = schema.cases, schema.waits, schema.answers
+_cases, _waits, _answers, _reached = schema.cases, schema.waits, schema.answers, schema.reached
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,19 +73,9 @@ class Correction:
     reason: str
 
 
-def load_answers(connection: sa.Connection, *, only_the_last: bool = False) -> Answers:
-    query = sa.select(_answers).order_by(_answers.c.number)
-    if only_the_last:
-        query = sa.select(_answers).order_by(_answers.c.number.desc()).limit(1)
-    entries: defaultdict[str, list[AnswerEntry]] = defaultdict(list)
-    for row in connection.execute(query):
-        entries[row.question].append(AnswerEntry(row.number, VALUE.validate_python(row.value), row.withdrawn))
-    return Answers(dict(entries))
-
-
 def all_answers(ledger: Ledger) -> Answers:
     with ledger.read() as connection:
-        return load_answers(connection)
+        return known_answers(ledger, connection)
 
 
 def answers_to(ledger: Ledger, asked: Iterable[str]) -> dict[str, GivenAnswer]:
@@ -121,14 +110,10 @@ def answered_among(connection: sa.Connection, asked: Iterable[str]) -> set[str]:
 
 def answered_cases(ledger: Ledger, question: str) -> list[str]:
     """The cases that a reviewer's answer to the question, or a correction of it, has moved. Listed ones come first."""
-    events = schema.events
-    about_it = (
-        events.c.kind.in_(("answered", "withdrawn", "disputed")),
-        events.c.detail["question"].as_string() == question,
-    )
-    query = sa.select(events.c.case_id).join(_cases, _cases.c.id == events.c.case_id).where(*about_it)
+    query = sa.select(_reached.c.case_id).join(_cases, _cases.c.id == _reached.c.case_id)
+    query = query.where(_reached.c.question == question).order_by(_cases.c.listed.desc(), _reached.c.number)
     with ledger.read() as connection:
-        return list(dict.fromkeys(connection.scalars(query.order_by(_cases.c.listed.desc(), events.c.id))))
+        return list(dict.fromkeys(connection.scalars(query)))
 
 
 def corrected_since(connection: sa.Connection, number: int) -> bool:
@@ -152,7 +137,7 @@ def record(
         if waiting := _waiting_as_seen(connection, values, seen):
             details = _answer(connection, values, reviewer, ledger.now(), note)
             events = ((row.id, details[row.question] | {"fact": row.fact}) for row in waiting)
-            log(connection, ledger.now(), "answered", events, reviewer)
+            _log_moves(connection, ledger.now(), "answered", events, reviewer)
     return len({row.id for row in waiting})
 
 
@@ -172,7 +157,7 @@ def confirm(
         moved = sorted({row.id for row in (*waiting, *waiting_on(connection, list(values)))})
         details = _answer(connection, values, reviewer, ledger.now(), note)
         confirmed = [details[each.question] | {"fact": each.fact, "suggested": True} for each in suggestions]
-        log(connection, ledger.now(), "answered", product(moved, confirmed), reviewer)
+        _log_moves(connection, ledger.now(), "answered", product(moved, confirmed), reviewer)
     return len(moved)
 
 
@@ -199,8 +184,7 @@ def _answer(
 def reach(ledger: Ledger, question: str, case_name: str, sources: Sources | None) -> tuple[list[str], str]:
     """The listed cases that a correction would move, and a token that names them and the standing entry."""
     with ledger.read() as connection:
-        cases = _resting_on(connection, case_name, sources)
-        return [case.id for case in cases if case.listed], _token(connection, question, cases)
+        return _reach(connection, question, case_name, sources)
 
 
 def correct(ledger: Ledger, correction: Correction, *, seen: str | None = None) -> int | None:
@@ -210,8 +194,8 @@ def correct(ledger: Ledger, correction: Correction, *, seen: str | None = None) 
     """
     with ledger.write() as connection:
         require_reviewer(connection, correction.reviewer)
-        cases = _resting_on(connection, correction.case_name, correction.sources)
-        if seen not in (None, _token(connection, correction.question, cases)):
+        _, token = _reach(connection, correction.question, correction.case_name, correction.sources)
+        if seen not in (None, token):
             return None
         return len(correct_in(connection, ledger.now(), correction))
 
@@ -219,14 +203,15 @@ def correct(ledger: Ledger, correction: Correction, *, seen: str | None = None) 
 def correct_in(connection: sa.Connection, now: datetime, correction: Correction) -> set[str]:
     """Returns the listed cases that it moves."""
     question, reviewer, entry = correction.question, correction.reviewer, correction.entry
-    cases = _resting_on(connection, correction.case_name, correction.sources)
+    states = sa.select(*_cases.c["id", "listed", "erased", "digest"])
+    cases = _resting_on(connection, correction.case_name, correction.sources, states)
     ids = [case.id for case in cases]
     # An accepted fact is first put in doubt, so that a run in progress knows that it has been overtaken.
     if correction.disputes and not entry.withdrawn:
         add_entry(connection, question, AnswerEntry(0, withdrawn=True), reviewer, now, note="")
     detail = add_entry(connection, question, entry, reviewer, now, correction.reason) | {"fact": correction.fact}
     kind = "answered" if not entry.withdrawn else "disputed" if correction.disputes else "withdrawn"
-    log(
+    _log_moves(
         connection,
         now,
         kind,
@@ -250,13 +235,21 @@ def add_entry(
     return {"question": question, "value": value, "note": _note_key(question, number)}
 
 
+def _log_moves(
+    connection: sa.Connection, now: datetime, kind: str, moves: Iterable[tuple[str, dict[str, Any]]], reviewer: str
+) -> None:
+    log(connection, now, kind, moves := list(moves), reviewer)
+    if rows := [{"question": detail["question"], "case_id": case_id} for case_id, detail in moves]:
+        connection.execute(sa.insert(_reached), rows)
+
+
 def _note_key(question: str, number: int) -> str:
     return f"note-{question}-{number}"
 
 
-def _resting_on(connection: sa.Connection, case_name: str, sources: Sources | None) -> list[Any]:
-    query = sa.select(*_cases.c["id", "listed", "erased", "digest"])
-    cases = {row.id: row for row in connection.execute(query.where(_cases.c.name == case_name))}
+def _resting_on(connection: sa.Connection, case_name: str, sources: Sources | None, query: Query) -> list[Any]:
+    """The query's row for each case. It starts with the case's id."""
+    cases = {row[0]: row for row in connection.execute(query.where(_cases.c.name == case_name))}
     if sources:
         examinations, links = schema.examinations, schema.evidence
         alike = sa.select(examinations.c.key, examinations.c.documents).filter_by(
@@ -267,11 +260,14 @@ def _resting_on(connection: sa.Connection, case_name: str, sources: Sources | No
             for row in connection.execute(alike)
             if not sources.documents or not sources.documents.isdisjoint(document["key"] for document in row.documents)
         ]
-        resting = query.join_from(_cases, links, links.c.key == _cases.c.evidence)
-        cases |= {row.id: row for row in rows_in(connection, resting, links.c.examination, keys)}
+        evidence = [row.key for row in rows_in(connection, sa.select(links.c.key), links.c.examination, keys)]
+        cases |= {row[0]: row for row in rows_in(connection, query, _cases.c.evidence, evidence)}
     return list(cases.values())
 
 
-def _token(connection: sa.Connection, question: str, cases: Iterable[Any]) -> str:
+def _reach(connection: sa.Connection, question: str, case_name: str, sources: Sources | None) -> tuple[list[str], str]:
+    listed = [
+        id for (id,) in _resting_on(connection, case_name, sources, sa.select(_cases.c.id).where(_cases.c.listed))
+    ]
     latest = connection.scalar(sa.select(sa.func.max(_answers.c.number)).where(_answers.c.question == question))
-    return digest(latest, sorted(case.id for case in cases if case.listed))[:16]
+    return listed, digest(latest, sorted(listed))[:16]

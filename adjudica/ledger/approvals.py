@@ -16,11 +16,12 @@ from adjudica.ledger.debts import Settlement
 from adjudica.ledger.events import log
 from adjudica.ledger.paging import PageWanted, few_cases, of_a_listed_case, oldest_first
 from adjudica.ledger.records import AGENT_TOOLS, TOOL_CALL, from_row, to_row
-from adjudica.ledger.statements import Query, change_in, insert, matching, rows_in, unindexed
+from adjudica.ledger.statements import Query, among, change_in, insert, matching, rows_in, unindexed
 from adjudica.ledger.users import require_reviewer, reviewers
 
 _cases, _actions = schema.cases, schema.actions
-_AWAITING = _actions.c.state == "awaiting", _cases.c.listed, ~_cases.c.stale, _cases.c.obstacle.is_(None)
+# Given `NOT stale`, SQLite would start from the index of that column, and read every case.
+_RULABLE = _cases.c.listed, _cases.c.stale != sa.true(), _cases.c.obstacle.is_(None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +73,7 @@ def awaiting(
     ledger: Ledger, *, domain: str = "", system: str = "", limit: int | None = None, offset: int = 0
 ) -> list[Approval]:
     """Overdue entries first, then the oldest."""
-    return _awaiting(ledger, *matching(_cases, domain=domain, system=system), limit=limit, offset=offset)
+    return _awaiting(ledger, filters=matching(_cases, domain=domain, system=system), limit=limit, offset=offset)
 
 
 def find(ledger: Ledger, entry: str) -> Approval | None:
@@ -82,25 +83,22 @@ def find(ledger: Ledger, entry: str) -> Approval | None:
 def page(ledger: Ledger, wanted: PageWanted, *, domain: str, system: str) -> tuple[list[Approval], str | None]:
     """Waiting approvals, oldest first, and the next page's cursor."""
     requeue_lapsed(ledger)
-    filters, state = matching(_cases, domain=domain, system=system), _actions.c.state
+    filters = matching(_cases, domain=domain, system=system)
     query = sa.select(_actions.c.opened_at, _actions.c.entry).where(
         of_a_listed_case(_actions, *filters, _cases.c.obstacle.is_(None))
     )
     with ledger.read() as connection:
-        if (few := few_cases(connection, filters)) is not None:
-            unindexed_state = unindexed(state)
-            query = query.where(_actions.c.case_id.in_(few), unindexed_state == "awaiting")
-        else:
-            query = query.where(state == "awaiting")
+        query = query.where(_awaits(connection, filters))
         rows, cursor = oldest_first(connection, query, _actions.c.opened_at, _actions.c.entry, wanted)
     found = _awaiting(ledger, _actions.c.entry.in_(row.entry for row in rows))
     return sorted(found, key=lambda each: (each.entry.opened_at, each.id)), cursor
 
 
 def count_awaiting(ledger: Ledger, *, domain: str = "", at_most: int) -> int:
-    query = sa.select(_actions.c.state).join(_cases, _cases.c.id == _actions.c.case_id)
-    query = query.where(*_AWAITING, *matching(_cases, domain=domain)).limit(at_most)
+    filters = matching(_cases, domain=domain)
+    query = sa.select(_actions.c.state).join(_cases, _cases.c.id == _actions.c.case_id).where(*_RULABLE, *filters)
     with ledger.read() as connection:
+        query = query.where(_awaits(connection, filters)).limit(at_most)
         return connection.execute(sa.select(sa.func.count()).select_from(query.subquery())).scalar_one()
 
 
@@ -184,16 +182,26 @@ def _requeued(row: StoredAction, now: datetime) -> StoredAction:
     return replace(row, entry=digest(row.entry, now)[:16], state="awaiting", reviewer=None, expires_at=lasts)
 
 
-def _awaiting(ledger: Ledger, *where: Any, limit: int | None = None, offset: int = 0) -> list[Approval]:
+def _awaits(connection: sa.Connection, filters: Sequence[Any]) -> sa.ColumnElement[bool]:
+    """If few cases pass the filters, the search starts from those and not from the whole queue."""
+    if (few := few_cases(connection, filters)) is None:
+        return _actions.c.state == "awaiting"
+    ids = connection.scalars(few).all()  # Given the subquery, both databases would still read every action.
+    return among(connection, _actions.c.case_id, ids) & (unindexed(_actions.c.state) == "awaiting")
+
+
+def _awaiting(
+    ledger: Ledger, *where: Any, filters: Sequence[Any] = (), limit: int | None = None, offset: int = 0
+) -> list[Approval]:
     requeue_lapsed(ledger)
     query = (
         sa.select(_actions, _cases.c.name, _cases.c.domain, _cases.c.system)
         .join(_cases, _cases.c.id == _actions.c.case_id)
-        .where(*_AWAITING, *where)
+        .where(*_RULABLE, *where, *filters)
         .order_by(_actions.c.overdue.desc(), _actions.c.opened_at, _cases.c.name, _actions.c.position)
     )
     with ledger.read() as connection:
-        rows = connection.execute(query.limit(limit).offset(offset))
+        rows = connection.execute(query.where(_awaits(connection, filters)).limit(limit).offset(offset))
         return [Approval(row.name, row.domain, row.system, from_row(StoredAction, row)) for row in rows]
 
 

@@ -3,26 +3,27 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
-from more_itertools import map_reduce
+from more_itertools import map_reduce, unique_everseen
 
-from adjudica.core import AnswerEntry, Value
-from adjudica.ledger import answers, labels, samples, schema, trials
-from adjudica.ledger.answers import VALUE, Correction, Sources
+from adjudica.core import AnswerEntry, Answers, Value
+from adjudica.ledger import answers, labels, sample_counts, samples, schema, trials
+from adjudica.ledger.answers import Correction, Sources
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.events import log
+from adjudica.ledger.known_answers import VALUE, entries_where
 from adjudica.ledger.questions import starts_with
 from adjudica.ledger.samples import SampledFact, token_of
-from adjudica.ledger.statements import insert, matching, unindexed
+from adjudica.ledger.statements import Query, among, insert, matching, rows_in, unindexed
 from adjudica.ledger.trials import TrialState
 from adjudica.ledger.users import require_reviewer
 
 _LATEST_TEXTS = 2_000
 _samples, _checks = schema.samples, schema.checks
 _OPEN = labels.CHECKED.where(_checks.c.label.is_(None))
-_TASK = unindexed(_samples.c.task)
 
 
 class Drawn(NamedTuple):
@@ -42,19 +43,21 @@ class Recorded:
 
 def waiting(ledger: Ledger, *, task: str = "", limit: int | None = None, offset: int = 0) -> list[Drawn]:
     """The open checks of so many texts, oldest first."""
-    open = _OPEN.where(_TASK.in_([task])) if task else _OPEN
-    texts = open.with_only_columns(_TASK, _samples.c.content).group_by(_TASK, _samples.c.content)
-    page = texts.order_by(None).order_by(sa.func.min(_checks.c.number)).limit(limit).offset(offset)
-    on_page = sa.tuple_(_TASK, _samples.c.content).in_(page)
+    # Given a join, PostgreSQL might read every sample before it returned the first row.
+    content = sa.select(_samples.c.content).where(_samples.c.key == _checks.c.sample).scalar_subquery()
+    oldest = sa.select(_checks.c.task, content).where(_checks.c.label.is_(None), *matching(_checks, task=task))
+    oldest = oldest.order_by(_checks.c.number)
     with ledger.read() as connection:
-        return list(map(_drawn, connection.execute(open.where(on_page))))
+        page = set(_first_distinct(connection, oldest, None if limit is None else offset + limit)[offset:])
+        query = _OPEN.add_columns(_checks.c.number.label("turn")).order_by(None)
+        rows = rows_in(connection, query, _samples.c.content, (each for _, each in page))
+        return [_drawn(row) for row in sorted(rows, key=lambda row: row.turn) if (row.task, row.content) in page]
 
 
 def count_waiting(ledger: Ledger) -> dict[str, int]:
     """The texts with open checks, by task."""
-    counts = _OPEN.with_only_columns(_TASK, sa.func.count(_samples.c.content.distinct()))
     with ledger.read() as connection:
-        return dict(connection.execute(counts.order_by(None).group_by(_TASK)).all())
+        return dict(sample_counts.counts(connection, "waiting"))
 
 
 def starting(ledger: Ledger, start: str, *, limit: int) -> list[Drawn]:
@@ -68,9 +71,7 @@ def draw_more(ledger: Ledger, texts: int, *, task: str = "", reviewer: str) -> i
     drawn = 0
     with ledger.write() as connection:
         require_reviewer(connection, reviewer)
-        for name in connection.scalars(
-            sa.select(_samples.c.task).distinct().where(*matching(_samples, task=task))
-        ).all():
+        for name in [task] if task else sample_counts.counts(connection, "read"):
             undrawn = _undrawn(connection, name)
             chosen = sorted(undrawn, key=lambda content: ledger.keyed(f"more {name} {content}"))[:texts]
             samples.draw(connection, ledger.now(), [key for content in chosen for key in undrawn[content].values()])
@@ -87,8 +88,9 @@ def record(
         require_reviewer(connection, reviewer)
         before = trials.states_of(connection, ledger, tested := (sample.pattern, sample.panel))
         this = sa.update(_checks).where(_checks.c.sample == sample.key, _checks.c.label.is_(None))
-        if not connection.execute(this.values(label=label, reviewer=reviewer, at=now)).rowcount:
-            return None
+        with sample_counts.changing_checks(connection, [sample.content]):
+            if not connection.execute(this.values(label=label, reviewer=reviewer, at=now)).rowcount:
+                return None
         words = VALUE.dump_python(right, mode="json")
         insert(
             connection, schema.texts, [] if right is None else [{"key": samples.label_key(sample.key), "body": words}]
@@ -116,9 +118,8 @@ def _news(before: tuple[TrialState, bool], after: tuple[TrialState, bool]) -> It
 
 def _misread(connection: sa.Connection, sample: SampledFact, read: str, label: str) -> dict[str, str]:
     """The wrong token of each sample of these words, by key. Other readers may have read them for other cases."""
-    alike = sa.select(_samples.c.key, _samples.c.value).filter_by(
-        task=sample.task, content=sample.content, fact=sample.fact
-    )
+    alike = sa.select(_samples.c.key, _samples.c.value).filter_by(content=sample.content, fact=sample.fact)
+    alike = alike.where(unindexed(_samples.c.task) == sample.task)
     tokens = {row.key: read if row.value == sample.value else row.value for row in connection.execute(alike)}
     return {key: token for key, token in tokens.items() if token not in ("", label)}
 
@@ -134,8 +135,9 @@ def _correct(
     """Another reviewer's different answer stands, as she may know more."""
     if not misread:
         return 0
-    given, moved = answers.load_answers(connection), set()
-    for cited in {each.question: each for each in samples.citations_of(connection, misread)}.values():
+    citations, moved = {each.question: each for each in samples.citations_of(connection, misread)}, set()
+    given = Answers(entries_where(connection, among(connection, schema.answers.c.question, list(citations))))
+    for cited in citations.values():
         was_answered = cited.question in given
         if was_answered and (not cited.sole or token_of(ledger, given[cited.question]) not in misread.values()):
             continue
@@ -156,15 +158,23 @@ def _correct(
 def _undrawn(connection: sa.Connection, task: str) -> dict[str, dict[str, str]]:
     """For each text that has never been drawn, the key of each fact's latest sample."""
     usable = _samples.c.task == task, ~_samples.c.erased, (_samples.c.value != "") | (_samples.c.panel != "")
-    drawn = labels.CHECKED.with_only_columns(_samples.c.content).where(_samples.c.task == task).order_by(None)
-    latest = sa.select(_samples.c.content).where(*usable).group_by(_samples.c.content)
-    latest = latest.order_by(sa.func.max(_samples.c.number).desc()).limit(_LATEST_TEXTS)
-    query = sa.select(*_samples.c["content", "fact", "key"]).where(*usable).order_by(_samples.c.number)
+    newest = sa.select(_samples.c.content).where(*usable).order_by(_samples.c.number.desc())
+    latest = [content for (content,) in _first_distinct(connection, newest, _LATEST_TEXTS)]
+    is_drawn = sa.exists().where(_checks.c.sample == _samples.c.key).label("is_drawn")
+    query = sa.select(*_samples.c["task", "content", "fact", "key"], is_drawn, sa.and_(*usable).label("is_usable"))
+    rows = list(rows_in(connection, query.order_by(_samples.c.number), _samples.c.content, latest))
+    drawn = {row.content for row in rows if row.is_drawn and row.task == task}
     found: dict[str, dict[str, str]] = {}
-    in_the_pool = _samples.c.content.in_(latest.correlate(None)), _samples.c.content.not_in(drawn.correlate(None))
-    for row in connection.execute(query.where(*in_the_pool)):
-        found.setdefault(row.content, {})[row.fact] = row.key
+    for row in rows:
+        if row.is_usable and row.content not in drawn:
+            found.setdefault(row.content, {})[row.fact] = row.key
     return found
+
+
+def _first_distinct(connection: sa.Connection, query: Query, limit: int | None) -> list[tuple[Any, ...]]:
+    """It stops at the limit, where GROUP BY would read every row."""
+    with connection.execute(query.execution_options(yield_per=500)) as rows:
+        return list(islice(unique_everseen(map(tuple, rows)), limit))
 
 
 def _drawn(row: Any) -> Drawn:

@@ -18,7 +18,7 @@ from adjudica.ledger import schema
 from adjudica.ledger.columns import encoded
 
 DEFAULT_URL = "sqlite:///adjudica.db"
-FORMAT = "0004"
+FORMAT = "0005"
 """The latest migration."""
 
 _OWNER_ONLY = 0o600

@@ -9,9 +9,9 @@ import sqlalchemy as sa
 
 from adjudica.core import Answers
 from adjudica.ledger import long_texts, schema
-from adjudica.ledger.answers import load_answers
 from adjudica.ledger.cases import load_cases
 from adjudica.ledger.database import Ledger
+from adjudica.ledger.known_answers import known_answers, last_answer
 from adjudica.ledger.records import AGENT_TOOLS, StoredCase
 from adjudica.ledger.statements import rows_in
 
@@ -58,7 +58,7 @@ def snapshot(
             connection, _cases.c.reference, references, _cases.c.system == system, _cases.c.domain == domain
         )
         # A tool call rests on no answer, and must not slow down as the ledger gathers them.
-        return cases, load_answers(connection, only_the_last=system == AGENT_TOOLS)
+        return cases, last_answer(connection) if system == AGENT_TOOLS else known_answers(ledger, connection)
 
 
 def decisions_of(ledger: Ledger, case_ids: Iterable[str], *, every: bool) -> list[StoredDecision]:

@@ -1,7 +1,6 @@
 """What reviewers have said of samples: blind, in spot checks, or with the readings in view, in answers."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -11,13 +10,16 @@ import sqlalchemy as sa
 from adjudica.aggregator.standing import BlindLabel
 from adjudica.core import Value
 from adjudica.ledger import queue, samples, schema
-from adjudica.ledger.answers import VALUE
 from adjudica.ledger.database import Ledger
+from adjudica.ledger.known_answers import VALUE
 from adjudica.ledger.samples import SampledFact, token_of
 from adjudica.ledger.statements import Query, matching, rows_in, unindexed
 
 TimedLabel = tuple[BlindLabel, datetime | None]
 """A spot check, with the time of its answer."""
+
+ANSWERS_SEARCHED = 10_000
+"""How far back the latest labels are sought. Most answers may be on cases, and label no sample."""
 
 _samples, _checks, _citations, _answers = schema.samples, schema.checks, schema.citations, schema.answers
 
@@ -49,24 +51,24 @@ class LabelledSample:
         return self.value is not None or self.right == samples.NO_VALUE
 
 
-def checks_in(connection: sa.Connection, ledger: Ledger, trials: Collection[str]) -> dict[str, list[TimedLabel]]:
-    """Each trial's spot checks in the order of their drawing. Those after the last answered one count for nothing."""
-    is_theirs = unindexed(_samples.c.pattern).in_(trials) | unindexed(_samples.c.panel).in_(trials)
+def checks_in(connection: sa.Connection, ledger: Ledger, trial: str) -> list[TimedLabel]:
+    """A trial's spot checks in the order of their drawing. Those after the last answered one count for nothing."""
+    is_its = (unindexed(_samples.c.pattern) == trial) | (unindexed(_samples.c.panel) == trial)
     last = sa.select(sa.func.max(_checks.c.number)).where(_checks.c.label.is_not(None)).correlate(None)
     query = CHECKED.with_only_columns(
-        *_samples.c["key", "number", "value", "pattern", "panel"],
-        sa.case((_samples.c.panel != "", _samples.c.body)).label("body"),
+        *_samples.c["key", "number", "value"],
+        sa.case((_samples.c.panel == trial, _samples.c.body)).label("body"),
         _checks.c.label,
         _checks.c.at.label("checked_at"),
     )
-    rows = connection.execute(query.where(is_theirs, _checks.c.number <= last.scalar_subquery())).all()
+    rows = connection.execute(query.where(is_its, _checks.c.number <= last.scalar_subquery())).all()
     retracted = retracted_among(connection, ledger, rows)
-    found = defaultdict(list)
-    for key, number, value, pattern, panel, body, right, checked_at in rows:
-        label = BlindLabel(number, value, body["ballots"] if body else {}, right, key in retracted)
-        for trial in (pattern, panel):
-            found[trial].append((label, checked_at))
-    return {trial: found[trial] for trial in trials}
+
+    def blind(row: Any) -> BlindLabel:
+        ballots = row.body["ballots"] if row.body else {}
+        return BlindLabel(row.number, row.value, ballots, row.label, row.key in retracted)
+
+    return [(blind(row), row.checked_at) for row in rows]
 
 
 def retracted_among(connection: sa.Connection, ledger: Ledger, checked: Iterable[Any]) -> set[str]:
@@ -82,7 +84,7 @@ def retracted_among(connection: sa.Connection, ledger: Ledger, checked: Iterable
 def labelled(ledger: Ledger, task: str = "", *, latest: int | None = None) -> list[LabelledSample]:
     """Every sample of a text and fact that has a label. A spot check outranks answers, unless it was retracted.
 
-    With `latest`, only so many spot checks and so many answers are looked at.
+    With `latest`, only so many spot checks and so many of the last `ANSWERS_SEARCHED` answers are looked at.
     """
     with ledger.read() as connection:
         known = {about: label for about, *label in _labels(connection, ledger, task, latest)}
@@ -99,7 +101,8 @@ def _labels(connection: sa.Connection, ledger: Ledger, task: str, latest: int | 
         newest_first = query.where(*matching(_samples, task=task)).order_by(None).order_by(order.desc())
         return connection.execute(newest_first.limit(latest)).all()[::-1]
 
-    for row in last_of(_ANSWERED, _answers.c.number):
+    recent = sa.select(sa.func.max(_answers.c.number) - ANSWERS_SEARCHED).correlate(None).scalar_subquery()
+    for row in last_of(_ANSWERED.where(_answers.c.number > recent) if latest else _ANSWERED, _answers.c.number):
         value = VALUE.validate_python(row.answer)
         yield (row.task, row.content, row.fact), token_of(ledger, value), value, False
     checked = last_of(CHECKED.where(_checks.c.label.is_not(None)), _checks.c.number)

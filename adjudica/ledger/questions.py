@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -41,6 +41,8 @@ class Question:
     deadline: datetime | None
     money: tuple[Money, ...] = ()
     """What its cases are about, one total for each currency."""
+    cases_with_money: int = 0
+    """How many of its cases `money` covers. The others have no figure."""
 
     def to_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in self.__slots__} | {"money": [m.to_json() for m in self.money]}
@@ -59,6 +61,11 @@ class AskedQuestion:
     subject: str
     reason: str
     choices: list[str]
+
+
+class WaitingCase(NamedTuple):
+    id: str
+    domain: str
 
 
 def open_questions(
@@ -121,7 +128,21 @@ def page(ledger: Ledger, wanted: PageWanted, *, domain: str, system: str) -> tup
 
 def waiting_cases(ledger: Ledger, *asked: str) -> list[str]:
     with ledger.read() as connection:
-        return list(dict.fromkeys(row.id for row in waiting_on(connection, asked)))
+        rows = rows_in(connection, queue.waiting(_cases.c.id), _waits.c.question, asked)
+        return list(dict.fromkeys(id for (id,) in rows))
+
+
+def some_waiting(ledger: Ledger, question: str, *, limit: int) -> list[str]:
+    query = queue.waiting(_cases.c.id).where(_waits.c.question == question).order_by(_waits.c.case_id)
+    with ledger.read() as connection:
+        return list(connection.scalars(query.limit(limit)))
+
+
+def first_waiting(ledger: Ledger, question: str) -> WaitingCase | None:
+    query = queue.waiting(_cases.c.id, _cases.c.domain).where(_waits.c.question == question)
+    with ledger.read() as connection:
+        row = connection.execute(query.limit(1)).first()
+    return WaitingCase(*row) if row else None
 
 
 def waited_on_by(ledger: Ledger, case_ids: Iterable[str], *, limit: int) -> list[Question]:
@@ -151,13 +172,15 @@ def _open(ledger: Ledger, *where: Any, limit: int | None = None, offset: int = 0
     people, deadline = sa.func.sum(_cases.c.people).label("people"), sa.func.min(_cases.c.deadline).label("deadline")
     cases, first = sa.func.count().label("cases"), sa.func.min(_cases.c.name).label("first_case")
     reference = sa.func.min(_cases.c.reference).label("reference")
-    query = queue.unanswered(*_questions.c, overdue, people, deadline, cases, first, reference).where(*where)
+    priced = sa.func.count(_cases.c.money).label("cases_with_money")
+    query = queue.unanswered(*_questions.c, overdue, people, deadline, cases, priced, first, reference).where(*where)
     order = queue.urgency(overdue, deadline, people, queue.AMOUNT, _questions.c.id)
     query = query.group_by(_questions.c.id).order_by(*order)
     with ledger.read() as connection:
         rows = connection.execute(query.limit(limit).offset(offset)).all()
-        stakes = queue.unanswered(_waits.c.question, _cases.c.money).where(*where)
-        money: defaultdict[str, list[Money | None]] = defaultdict(list)
-        for question, amount in rows_in(connection, stakes, _waits.c.question, (row.id for row in rows)):
-            money[question].append(amount)
+        stakes = queue.waiting(_waits.c.question, _cases.c.money, cases).where(_cases.c.money.is_not(None), *where)
+        stakes = stakes.group_by(_waits.c.question, _cases.c.money)
+        money: defaultdict[str, list[Money]] = defaultdict(list)
+        for question, each, times in rows_in(connection, stakes, _waits.c.question, (row.id for row in rows)):
+            money[question].append(Money(each.amount * times, each.currency))
     return [Question(**row._mapping, money=totals(money[row.id])) for row in rows]

@@ -1,18 +1,20 @@
 """What was read in each distinct text, kept so that it can be drawn for a spot check and scored against a label."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
-from more_itertools import chunked
+from more_itertools import chunked, flatten
 
 from adjudica.aggregator.heard import Subject
 from adjudica.core import Money, Value, digest, folded, to_text
-from adjudica.ledger import schema
+from adjudica.ledger import sample_counts, schema
 from adjudica.ledger.database import Ledger
+from adjudica.ledger.sample_counts import Measure
 from adjudica.ledger.statements import change_in, insert, rows_in
 from adjudica.router import TaskPolicy
 
@@ -104,21 +106,27 @@ def keep(connection: sa.Connection, now: datetime, harvest: Harvest) -> None:
     first = {sample.about: key for key, sample in new.items() if key in harvest.drawn and sample.about not in seen}
     for pack in chunked(new.items(), 2_000):
         insert(connection, _samples, [_row(key, sample, now) for key, sample in pack])
+    sample_counts.add(connection, Counter(name for sample in new.values() for name in _counted_under(sample)))
     insert(connection, _citations, [each._asdict() for each in harvest.citations])
     draw(connection, now, first.values())
 
 
-def draw(connection: sa.Connection, now: datetime, keys: Iterable[str]) -> None:
-    if rows := [{"sample": key, "drawn_at": now} for key in keys]:
-        connection.execute(sa.insert(_checks), rows)
+def draw(connection: sa.Connection, now: datetime, keys: Collection[str]) -> None:
+    query = sa.select(*_samples.c["key", "task", "content"])
+    if drawn := {row.key: row for row in rows_in(connection, query, _samples.c.key, keys)}:
+        rows = [{"sample": key, "task": drawn[key].task, "drawn_at": now} for key in keys]
+        with sample_counts.changing_checks(connection, [row.content for row in drawn.values()]):
+            connection.execute(sa.insert(_checks), rows)
 
 
 def erase(connection: sa.Connection, case_id: str) -> None:
     """Labels stay as counts. A check that is still open can no longer be answered, so it goes."""
-    keys = connection.scalars(sa.select(_samples.c.key).filter_by(case_id=case_id)).all()
+    contents = dict(connection.execute(sa.select(_samples.c.key, _samples.c.content).filter_by(case_id=case_id)).all())
     connection.execute(sa.update(_samples).filter_by(case_id=case_id).values(erased=True))
-    change_in(connection, sa.delete(_checks).where(_checks.c.label.is_(None)), _checks.c.sample, keys)
-    change_in(connection, sa.delete(schema.texts), schema.texts.c.key, map(label_key, keys))
+    _forget_scores(connection, case_id)
+    with sample_counts.changing_checks(connection, contents.values()):
+        change_in(connection, sa.delete(_checks).where(_checks.c.label.is_(None)), _checks.c.sample, contents)
+    change_in(connection, sa.delete(schema.texts), schema.texts.c.key, map(label_key, contents))
 
 
 def label_key(sample: str) -> str:
@@ -135,6 +143,19 @@ def from_row(row: Any) -> SampledFact:
 
 def citations_of(connection: sa.Connection, keys: Collection[str]) -> Sequence[Citation]:
     return [Citation(*row) for row in rows_in(connection, sa.select(_citations), _citations.c.sample, keys)]
+
+
+def _counted_under(sample: SampledFact) -> list[tuple[Measure, str]]:
+    return [("read", sample.task), ("texts", sample.pattern), ("texts", sample.panel)]
+
+
+def _forget_scores(connection: sa.Connection, case_id: str) -> None:
+    """An open check has counted against its trials if a later one is answered."""
+    later, trials = _checks.alias(), schema.trials
+    last_answered = sa.select(sa.func.max(later.c.number)).where(later.c.label.is_not(None)).scalar_subquery()
+    tested = sa.select(*_samples.c["pattern", "panel"]).join(_checks, _checks.c.sample == _samples.c.key)
+    passed = tested.where(_samples.c.case_id == case_id, _checks.c.label.is_(None), _checks.c.number < last_answered)
+    change_in(connection, sa.update(trials).values(score=None), trials.c.id, flatten(connection.execute(passed).all()))
 
 
 def _row(key: str, sample: SampledFact, now: datetime) -> dict[str, Any]:

@@ -45,6 +45,7 @@ examinations = Table(
     _column("personal", Boolean), _column("at", Instant), _column("cost", Exact), _column("seconds", Float),
     _column("open_before_recheck", Integer), _column("documents", JSON), _column("excluded", JSON),
     _column("reports", JSON), _column("claims", JSON), _column("facts", JSON), _column("conflicts", JSON),
+    Index("ix_examinations_subject", "subject", "specialist"),
 )
 evidence = Table(  # A set of examinations, shared by all the cases that rest on exactly those.
     "evidence", metadata,
@@ -110,6 +111,10 @@ questions = Table(
     Column("suggested", Words), Index("ix_questions_pages", "opened_at", "id"),
 )
 waits = Table("waits", metadata, _key("case_id"), _key("question"), Index("ix_waits_question", "question"))
+reached = Table(  # The cases that each answer or correction has moved, in the order of their events.
+    "reached", metadata,
+    _key("number", Integer), _column("question", index=True), _column("case_id"),
+)
 queue = Table(  # Each open question, summed over its cases by adjudica.ledger.queue. Like ones share a `likeness`.
     "queue", metadata,
     _key("question"), _column("domain"), _column("likeness"), _column("expires_at", Instant),
@@ -168,10 +173,11 @@ credentials = Table(  # `key` is the hash of a secret.
 samples = Table(  # One fact of one distinct text, as it was read. The text is in that decision of that case.
     "samples", metadata,
     _key("number", Integer), _column("key"), _column("task"), _column("content", index=True), _column("fact"),
-    _column("value"), _column("pattern", index=True), _column("panel", index=True), _column("case_id", index=True),
+    _column("value"), _column("pattern"), _column("panel"), _column("case_id", index=True),
     _column("decision", Integer), _column("role"), _column("document"), _column("at", Instant),
     _column("erased", Boolean), _column("body", JSON),
-    Index("ix_samples_key", "key", unique=True), Index("ix_samples_task", "task", "number"),
+    Index("ix_samples_key", "key", unique=True),
+    *(Index(f"ix_samples_{name}", name, "number") for name in ("task", "pattern", "panel")),
 )
 citations = Table(  # The questions that a sample bears on. Only the answer to a `sole` one is a label.
     "citations", metadata,
@@ -181,14 +187,16 @@ citations = Table(  # The questions that a sample bears on. Only the answer to a
 checks = Table(  # Numbered in the order of drawing. `label` is null while a check is open.
     "checks", metadata,
     _key("number", Integer), _column("sample"), _column("drawn_at", Instant), Column("label", Words),
-    Column("reviewer", Words), Column("at", Instant), Index("ix_checks_sample", "sample", unique=True),
+    Column("reviewer", Words), Column("at", Instant), _column("task"), Index("ix_checks_sample", "sample", unique=True),
     _partial("ix_checks_open", "label IS NULL", "number"),
+    _partial("ix_checks_task", "label IS NULL", "task", "number"),
 )
-trials = Table(  # `verdict` is what the checks last came to, and `ruling` a reviewer's last word on it.
+sample_counts = Table("sample_counts", metadata, _key("measure"), _key("name"), _column("number", BigInteger))
+trials = Table(  # `score` and `verdict` are what the checks last came to, and `ruling` a reviewer's last word on it.
     "trials", metadata,
     _key("id"), _column("task"), _column("subject", JSON), _column("given", Boolean), _column("bound", Float),
     _column("automatic", Boolean), Column("verdict", JSON(none_as_null=True)),
-    Column("ruling", JSON(none_as_null=True)),
+    Column("ruling", JSON(none_as_null=True)), Column("score", JSON(none_as_null=True)),
 )
 
 # Runs whose stages are separate processes.

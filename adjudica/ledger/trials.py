@@ -1,27 +1,28 @@
 """Each pattern's standing: what its spot checks come to, and what a reviewer has made of that."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import sqlalchemy as sa
-from more_itertools import last
 from pydantic import TypeAdapter
 
 from adjudica.aggregator import elect
 from adjudica.aggregator.heard import Subject
-from adjudica.aggregator.standing import BlindLabel, Progress, Standing, TrialVerdict, follow
+from adjudica.aggregator.standing import Standing, TrialVerdict
 from adjudica.core import digest
-from adjudica.ledger import labels, schema
+from adjudica.ledger import labels, sample_counts, schema
 from adjudica.ledger.cases import mark_stale
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.events import log
 from adjudica.ledger.samples import SampledFact
-from adjudica.ledger.statements import insert, matching, rows_in
+from adjudica.ledger.scores import Score, Terms, scored
+from adjudica.ledger.statements import insert, rows_in
 from adjudica.ledger.users import require_reviewer
 from adjudica.router import TaskPolicy
 
 _SUBJECT, _VERDICT = TypeAdapter(Subject), TypeAdapter(TrialVerdict | None)
+_SCORE: TypeAdapter[Score | None] = TypeAdapter(Score | None)
 TrialState = Literal["decides", "offered", "suggests", "suspended"]
 
 _UNSENT = ("provisional", "ready", "awaiting", "approved")
@@ -39,42 +40,51 @@ class StoredTrial:
     automatic: bool
     verdict: TrialVerdict | None
     ruling: TrialVerdict | None
+    last_score: Score | None
 
     @property
     def is_revoked(self) -> bool:
         return self.ruling is not None and self.ruling.state == "lost"
 
-    def follow(self, checks: Iterable[tuple[BlindLabel, object]]) -> Iterator[Progress]:
-        return follow(self.bound, [label for label, _ in checks], by_vote=self.subject.kind == "vote", given=self.given)
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.bound, by_vote=self.subject.kind == "vote", given=self.given)
 
-    def offer(self, progress: Progress) -> TrialVerdict | None:
+    def kept_score(self, answered: int) -> Score | None:
+        """What so many answered checks come to, if that is known without reading them."""
+        if not answered:
+            return scored(self.terms, [])
+        kept = self.last_score
+        return kept if kept and (kept.terms, kept.answered) == (self.terms, answered) else None
+
+    def offer(self, score: Score) -> TrialVerdict | None:
         """What it could be granted, beyond what it has."""
-        is_sound = progress.trial.proven or (self.is_revoked and self.given and not progress.trial.alarms)
-        offer = TrialVerdict("gained", progress.since, progress.vote)
+        is_sound = score.proven or (self.is_revoked and self.given and not score.alarms)
+        offer = TrialVerdict("gained", score.since, score.vote)
         is_needless = self.verdict == offer or (self.given and self.verdict is None)
         return offer if is_sound and not is_needless else None
 
-    def token_of_offer(self, progress: Progress) -> str:
+    def token_of_offer(self, score: Score) -> str:
         """It changes with all that a reviewer would weigh: the offer, the bound and a colleague's ruling."""
-        offer = self.offer(progress)
+        offer = self.offer(score)
         terms = (_VERDICT.dump_python(each, mode="json") for each in (offer, self.ruling))
         return digest(*terms, self.bound)[:12] if offer else ""
 
-    def state(self, progress: Progress) -> TrialState:
+    def state(self, score: Score) -> TrialState:
         if self.verdict.state == "gained" if self.verdict else self.given:
             return "decides"
-        return "offered" if self.offer(progress) else "suspended" if self.verdict else "suggests"
+        return "offered" if self.offer(score) else "suspended" if self.verdict else "suggests"
 
-    def judged(self, progress: Progress) -> TrialVerdict | None:
+    def judged(self, score: Score) -> TrialVerdict | None:
         """None leaves the ordinary rules alone."""
-        ruling, lost = self.ruling, TrialVerdict("lost", progress.since)
+        ruling, lost = self.ruling, TrialVerdict("lost", score.since)
         if self.is_revoked:
             return lost
-        if progress.trial.proven and self.automatic and not (self.given and not progress.since):
-            return TrialVerdict("gained", progress.since, progress.vote)
-        if progress.trial.proven and ruling and ruling.since == progress.since and _covers(progress, ruling):
+        if score.proven and self.automatic and not (self.given and not score.since):
+            return TrialVerdict("gained", score.since, score.vote)
+        if score.proven and ruling and ruling.since == score.since and _covers(score, ruling):
             return ruling
-        return lost if progress.trial.alarms else None
+        return lost if score.alarms else None
 
 
 @dataclass(frozen=True)
@@ -148,7 +158,7 @@ def judge(connection: sa.Connection, ledger: Ledger, ids: Collection[str], by: s
     """Bring these verdicts up to date. What waits on one that has changed is marked stale."""
     changed = []
     for trial in _load(connection, _trials.c.id.in_(ids)):
-        if (verdict := trial.judged(progress_of(connection, ledger, trial))) != trial.verdict:
+        if (verdict := trial.judged(_rescore(connection, ledger, trial))) != trial.verdict:
             stored = _VERDICT.dump_python(verdict, mode="json")
             connection.execute(sa.update(_trials).filter_by(id=trial.id).values(verdict=stored))
             log(connection, ledger.now(), "standing", [(None, {"trial": trial.id, "verdict": stored})], by)
@@ -159,8 +169,8 @@ def judge(connection: sa.Connection, ledger: Ledger, ids: Collection[str], by: s
 
 def states_of(connection: sa.Connection, ledger: Ledger, ids: Collection[str]) -> dict[str, tuple[TrialState, bool]]:
     """Each with whether it has an offer."""
-    followed = ((trial, progress_of(connection, ledger, trial)) for trial in _load(connection, _trials.c.id.in_(ids)))
-    return {trial.id: (trial.state(progress), bool(trial.offer(progress))) for trial, progress in followed}
+    followed = with_scores(connection, ledger, _trials.c.id.in_(ids))
+    return {trial.id: (trial.state(score), bool(trial.offer(score))) for trial, score in followed}
 
 
 def judge_after_answers(ledger: Ledger, questions: Iterable[str]) -> None:
@@ -179,9 +189,9 @@ def rule_on(ledger: Ledger, id: str, *, accept: bool, reviewer: str, reason: str
     with ledger.write() as connection:
         require_reviewer(connection, reviewer)
         [trial] = _load(connection, _trials.c.id == id)
-        progress = progress_of(connection, ledger, trial)
-        ruling = trial.offer(progress) if accept else TrialVerdict("lost")
-        if ruling in (None, trial.ruling) or (accept and seen not in (None, trial.token_of_offer(progress))):
+        score = _rescore(connection, ledger, trial)
+        ruling = trial.offer(score) if accept else TrialVerdict("lost")
+        if ruling in (None, trial.ruling) or (accept and seen not in (None, trial.token_of_offer(score))):
             return False
         stored = _VERDICT.dump_python(ruling, mode="json")
         connection.execute(sa.update(_trials).filter_by(id=id).values(ruling=stored))
@@ -196,17 +206,40 @@ def ids_starting(ledger: Ledger, start: str) -> list[str]:
         return [trial.id for trial in _load(connection, _trials.c.id.startswith(start, autoescape=True))]
 
 
-def all_trials(connection: sa.Connection, task: str = "") -> list[StoredTrial]:
-    return _load(connection, *matching(_trials, task=task))
+def with_scores(connection: sa.Connection, ledger: Ledger, *where: Any) -> list[tuple[StoredTrial, Score]]:
+    answered = sample_counts.counts(connection, "answered")
+
+    def score_of(trial: StoredTrial) -> Score:
+        return trial.kept_score(answered[trial.id]) or _follow(connection, ledger, trial)
+
+    return [(trial, score_of(trial)) for trial in _load(connection, *where)]
 
 
-def progress_of(connection: sa.Connection, ledger: Ledger, trial: StoredTrial) -> Progress:
-    return last(trial.follow(labels.checks_in(connection, ledger, [trial.id])[trial.id]))
+def keep_missing_scores(ledger: Ledger) -> None:
+    """An upgrade or an erasure may leave a trial without one."""
+    with ledger.read() as connection:
+        answered = sample_counts.counts(connection, "answered")
+        missing = [trial.id for trial in _load(connection) if not trial.kept_score(answered[trial.id])]
+    for id in missing:
+        with ledger.write() as connection:
+            [trial] = _load(connection, _trials.c.id == id)
+            _rescore(connection, ledger, trial)
 
 
-def _covers(progress: Progress, ruling: TrialVerdict) -> bool:
+def _rescore(connection: sa.Connection, ledger: Ledger, trial: StoredTrial) -> Score:
+    """Verdicts and rulings rest on the checks themselves. The score is kept only for those who look."""
+    score = _follow(connection, ledger, trial)
+    connection.execute(sa.update(_trials).filter_by(id=trial.id).values(score=_SCORE.dump_python(score, mode="json")))
+    return score
+
+
+def _follow(connection: sa.Connection, ledger: Ledger, trial: StoredTrial) -> Score:
+    return scored(trial.terms, labels.checks_in(connection, ledger, trial.id))
+
+
+def _covers(score: Score, ruling: TrialVerdict) -> bool:
     """A vote is granted with one threshold. A lower one is a new offer."""
-    proven, granted = progress.vote, ruling.vote
+    proven, granted = score.vote, ruling.vote
     if proven is None or granted is None:
         return proven is granted
     return proven.weights == granted.weights and (proven.threshold or 0) <= (granted.threshold or 0)
@@ -245,7 +278,9 @@ def _load(connection: sa.Connection, *where: Any) -> list[StoredTrial]:
             row.given,
             row.bound,
             row.automatic,
-            *map(_VERDICT.validate_python, (row.verdict, row.ruling)),
+            _VERDICT.validate_python(row.verdict),
+            _VERDICT.validate_python(row.ruling),
+            _SCORE.validate_python(row.score),
         )
         for row in connection.execute(sa.select(_trials).where(*where).order_by(_trials.c.task, _trials.c.id))
     ]

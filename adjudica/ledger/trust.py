@@ -1,24 +1,23 @@
 """The figures behind the Trust page, as of one moment."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from adjudica.ledger import labels, schema, trials
+from adjudica.ledger import sample_counts, schema, trials
 from adjudica.ledger.database import Ledger
-from adjudica.ledger.labels import TimedLabel
-from adjudica.ledger.statements import Query, unindexed
+from adjudica.ledger.scores import Score
+from adjudica.ledger.statements import Query, matching
 from adjudica.ledger.trials import StoredTrial
 
-_samples, _citations, _checks = schema.samples, schema.citations, schema.checks
+_samples, _citations = schema.samples, schema.citations
 
 
 class TrialHistory(NamedTuple):
     trial: StoredTrial
-    checks: Sequence[TimedLabel]
+    score: Score
     last_read: datetime
 
 
@@ -32,18 +31,20 @@ class TrialRecord(NamedTuple):
 
 
 def histories(ledger: Ledger) -> list[TrialHistory]:
+    trials.keep_missing_scores(ledger)
     with ledger.read() as connection:
         return _histories(connection, ledger, "")
 
 
 def records(ledger: Ledger, task: str = "", *, latest: int | None = None) -> list[TrialRecord]:
     """With `latest`, questions are looked for among only so many texts of each trial."""
+    trials.keep_missing_scores(ledger)
     with ledger.read() as connection:
-        waiting = _open_checks(connection)
+        texts, waiting = sample_counts.counts(connection, "texts"), sample_counts.counts(connection, "open")
         return [
             TrialRecord(
                 history,
-                texts=connection.execute(_samples_of(history.trial, sa.func.count())).scalar_one(),
+                texts=texts[history.trial.id],
                 waiting=waiting[history.trial.id],
                 asked=_asked(connection, history.trial, latest),
             )
@@ -52,20 +53,11 @@ def records(ledger: Ledger, task: str = "", *, latest: int | None = None) -> lis
 
 
 def _histories(connection: sa.Connection, ledger: Ledger, task: str) -> list[TrialHistory]:
-    stored = trials.all_trials(connection, task)
-    checks = labels.checks_in(connection, ledger, [trial.id for trial in stored])
-    read = ((trial, connection.scalar(_latest_samples(trial, 1, _samples.c.at))) for trial in stored)
-    return [TrialHistory(trial, checks[trial.id], last_read) for trial, last_read in read if last_read]
-
-
-def _open_checks(connection: sa.Connection) -> Counter[str]:
-    tested = unindexed(_samples.c.pattern), unindexed(_samples.c.panel)
-    query = labels.CHECKED.with_only_columns(*tested, sa.func.count()).where(_checks.c.label.is_(None))
-    waiting: Counter[str] = Counter()
-    for pattern, panel, checks in connection.execute(query.order_by(None).group_by(*tested)):
-        waiting[pattern] += checks
-        waiting[panel] += checks
-    return waiting
+    return [
+        TrialHistory(trial, score, last_read)
+        for trial, score in trials.with_scores(connection, ledger, *matching(schema.trials, task=task))
+        if (last_read := connection.scalar(_latest_samples(trial, 1, _samples.c.at)))
+    ]
 
 
 def _asked(connection: sa.Connection, trial: StoredTrial, latest: int | None) -> list[Mapping[str, str]]:
@@ -81,9 +73,5 @@ def _asked(connection: sa.Connection, trial: StoredTrial, latest: int | None) ->
 
 
 def _latest_samples(trial: StoredTrial, limit: int | None, *columns: Any) -> Query:
-    return _samples_of(trial, *columns).order_by(_samples.c.number.desc()).limit(limit)
-
-
-def _samples_of(trial: StoredTrial, *columns: Any) -> Query:
     column = _samples.c.panel if trial.subject.kind == "vote" else _samples.c.pattern
-    return sa.select(*columns).where(column == trial.id)
+    return sa.select(*columns).where(column == trial.id).order_by(_samples.c.number.desc()).limit(limit)

@@ -17,7 +17,7 @@ from adjudica.web.pages import render
 from adjudica.web.places import Place
 from adjudica.web.queue import commit_banner
 from adjudica.web.sheet_editor import editor
-from adjudica.web.templating import money
+from adjudica.web.templating import stake
 from adjudica.workflow import Desk
 from adjudica.workflow.account import account_of
 from adjudica.workflow.effects import Effect, range_paid
@@ -52,8 +52,7 @@ def question_page(request: Request, desk: Desk, id: str, place: Place, entered: 
     fact, answer = opened.asked.fact, entered.answer.strip()
     one_by_one = question.cases * len(question.choices) > _DECISIONS_AT_ONCE
     outcomes, fault = _outcomes(opened, [] if one_by_one else question.choices, answer)
-    waiting = sorted(questions.waiting_cases(desk.ledger, id))
-    shown = list(cases.by_id(desk.ledger, waiting[:_CASES_LINKED]).values())
+    shown = list(cases.by_id(desk.ledger, questions.some_waiting(desk.ledger, id, limit=_CASES_LINKED)).values())
     suggestions = opened.suggestions() if question.specialist else []
     account = account_of(desk.store, shown[0]) if shown else None
     examinations = account.latest.examinations if account else []
@@ -119,10 +118,10 @@ def _at_stake(opened: OpenQuestion, question: Question, outcomes: Mapping[Effect
         ranges = [f"{low.amount:,f} to {high.amount:,f} {high.currency}" for low, high in range_paid(effects)]
         if ranges or all(each.settled == each.cases for each in effects):
             return " and ".join(ranges)
-    most = question.money
     if question.cases <= _CASES_LISTED:  # An older ledger has stored the fares instead.
-        most = totals(case.domain.money_in_question(case.record, case.proposal) for case in opened.preview())
-    return f"at most {money(most)}" if most else ""
+        figures = [case.domain.money_in_question(case.record, case.proposal) for case in opened.preview()]
+        question = replace(question, money=totals(figures), cases_with_money=len(figures) - figures.count(None))
+    return f"at most {stake(question)}" if question.money else ""
 
 
 def _answered(request: Request, desk: Desk, question: AskedQuestion, place: Place, entered: Entered) -> Response:

@@ -8,6 +8,7 @@ from pathlib import Path
 import jinja2
 
 from adjudica.core import Money
+from adjudica.ledger import Question
 
 _HERE = Path(__file__).parent
 STATIC = _HERE / "static"
@@ -29,6 +30,13 @@ def money(amounts: Iterable[Money | None]) -> str:
     return " + ".join(f"{each.amount:,f} {each.currency}" for each in amounts if each)
 
 
+def stake(question: Question) -> str:
+    """Its money, which is no bound on the cases that have no figure."""
+    if question.cases_with_money == question.cases or not question.money:
+        return money(question.money)
+    return f"{money(question.money)} (in {question.cases_with_money:,} of its {question.cases:,} cases)"
+
+
 def words(name: str) -> str:
     return name.replace("_", " ")
 
@@ -44,5 +52,5 @@ templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.filters.update(count=count, when=when, money=money, words=words, readable_json=readable_json)
+templates.filters.update(count=count, when=when, money=money, stake=stake, words=words, readable_json=readable_json)
 templates.globals.update(stylesheet=STYLESHEET)

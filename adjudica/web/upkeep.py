@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
 
+from adjudica.ledger.answers import all_answers
 from adjudica.workflow import Desk
 
 _EVERY_SECONDS = 5
@@ -25,6 +26,7 @@ async def _redecide_for_ever(desk: Desk) -> None:
     while True:
         try:
             await asyncio.to_thread(desk.store.redecide_stale)
+            await asyncio.to_thread(all_answers, desk.ledger)  # So that no page is the first to read them.
         except Exception as error:  # Its message may quote a document.
             _log.error("Stale cases could not be decided again: %s", type(error).__name__)
         await asyncio.sleep(_EVERY_SECONDS)

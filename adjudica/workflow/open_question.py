@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from adjudica.core import AnswerEntry, InputError
@@ -14,14 +15,17 @@ from adjudica.workflow.suggestions import each_once, suggestions_beside
 from adjudica.workflow.typed_answers import Asked
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class OpenQuestion:
     """It does not follow the ledger, so it serves one page or one command. Nothing here is stored."""
 
     store: Store
     asked: Asked
-    waiting: list[str]
     _loaded: dict[frozenset[str], list[Reopened]]
+
+    @cached_property
+    def waiting(self) -> list[str]:
+        return waiting_on(self.store, self.asked.fact.question)
 
     def preview(self, answer: str | None = None) -> list[Case[Any]]:
         supposing = {} if answer is None else {self.asked.fact.question: self.asked.entry_for(answer)}
@@ -56,14 +60,20 @@ def waiting_on(store: Store, *asked: str) -> list[str]:
 
 def find_open(store: Store, question: str) -> OpenQuestion | None:
     """By its whole id."""
-    waiting = waiting_on(store, question)
-    first = list(store.reopen(waiting[:1]))
+    example = _one_waiting_on(store, question)
+    first = list(store.reopen(example))
     found = (Asked(fact, case) for group in first for case in group.draft({}).cases for fact in case.proposal.open)
     if asked := next((each for each in found if each.fact.question == question), None):
-        return OpenQuestion(store, asked, waiting, {frozenset(waiting[:1]): first})
-    if waiting:  # An upgrade has changed what these cases ask, so the queue must catch up.
-        store.redecide(waiting)
+        return OpenQuestion(store, asked, {frozenset(example): first})
+    if example:  # An upgrade has changed what these cases ask, so the queue must catch up.
+        store.redecide(waiting_on(store, question))
     return None
+
+
+def _one_waiting_on(store: Store, question: str) -> list[str]:
+    """Thousands may wait, and any that is at hand can say what is asked."""
+    first = questions.first_waiting(store.ledger, question)
+    return [first.id] if first and store.catalogue.is_loaded(first.domain) else waiting_on(store, question)[:1]
 
 
 def require_open(store: Store, question: str) -> OpenQuestion:

@@ -149,6 +149,7 @@ class Review:
         if not (suggestions := all_but(without, suggestions)):
             return Ruling(question, "every suggestion was left out")
         cases = answers.confirm(self._ledger, question, suggestions, reviewer=reviewer, note=note, seen=seen)
+        trials.judge_after_answers(self._ledger, (each.question for each in suggestions))
         self._store.redecide_stale()
         return Ruling(question, "" if cases else _TOO_LATE, cases)
 

@@ -4,32 +4,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
-from more_itertools import last, map_reduce
+from more_itertools import map_reduce
 
 from adjudica.aggregator import elect
-from adjudica.aggregator.standing import Progress
 from adjudica.core import InputError, to_json
 from adjudica.ledger import checks, labels, trials, trust
 from adjudica.ledger.labels import LabelledSample
 from adjudica.ledger.samples import Reader
+from adjudica.ledger.scores import ErrorPoint
 from adjudica.ledger.trials import TrialState
 from adjudica.ledger.trust import TrialHistory, TrialRecord
 from adjudica.workflow.review import SHORTEST_ID, Ruling
 from adjudica.workflow.sampled_texts import texts_of
 from adjudica.workflow.store import Store
-
-_POINTS = 40
-
-
-class ErrorPoint(NamedTuple):
-    """A trial after one of its labels. The counts start again after an alarm."""
-
-    at: datetime
-    labels: int
-    wrong: int
-    limit: float
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -113,13 +102,11 @@ class Trust:
         self._store, self._ledger = store, store.ledger
 
     def summary(self) -> TrustSummary:
-        """Whether the readers can be trusted, in a few counts. It reads the spot checks, and no other samples."""
+        """Whether the readers can be trusted, in a few counts."""
         histories = trust.histories(self._ledger)
         current = _current(histories)
         stored = [each for each in histories if each.trial.id in current]
-        states = Counter(
-            each.trial.state(last(each.trial.follow(each.checks))) for each in stored if not each.trial.is_revoked
-        )
+        states = Counter(each.trial.state(each.score) for each in stored if not each.trial.is_revoked)
         return TrustSummary(
             patterns=len(stored),
             deciding=states["decides"],
@@ -192,11 +179,7 @@ def _current(histories: Sequence[TrialHistory]) -> set[str]:
 
 def _pattern(record: TrialRecord, *, retired: bool) -> PatternTrust:
     stored, subject = record.history.trial, record.history.trial.subject
-    progress, history = _followed(record.history)
-    trial = progress.trial
-    needed = trial.labels_needed
-    if progress.voting and needed is not None:
-        needed += progress.voting.labels_to_weigh
+    score = record.history.score
     return PatternTrust(
         id=stored.id,
         task=subject.task,
@@ -204,40 +187,28 @@ def _pattern(record: TrialRecord, *, retired: bool) -> PatternTrust:
         kind=subject.kind,
         routes=tuple(name for name, _ in subject.readers),
         bound=stored.bound,
-        state=stored.state(progress),
+        state=stored.state(score),
         earned=stored.verdict is not None and stored.verdict.state == "gained",
         revoked=stored.is_revoked,
         retired=retired,
-        offer=stored.token_of_offer(progress),
+        offer=stored.token_of_offer(score),
         texts=record.texts,
         last_read=record.history.last_read,
-        labels=trial.labels,
-        wrong=trial.wrong,
+        labels=score.labels,
+        wrong=score.wrong,
         waiting=record.waiting,
-        limit=trial.limit,
-        labels_needed=needed,
-        reviews=_reviews(record, progress),
-        history=history,
+        limit=score.limit,
+        labels_needed=score.labels_needed,
+        reviews=_reviews(record),
+        history=score.history,
     )
 
 
-def _followed(history: TrialHistory) -> tuple[Progress, tuple[ErrorPoint, ...]]:
-    """A limit is slow to work out, so only some labels get a point."""
-    drawn = history.checks
-    answered = [position for position, (_, at) in enumerate(drawn) if at]
-    shown = {*answered[:: max(1, -(-len(answered) // _POINTS))], *answered[-1:]}
-    steps = history.trial.follow(drawn)
-    progress, points = next(steps), []
-    for position, _ in enumerate(steps):
-        if position in shown and (at := drawn[position][1]):
-            points.append(ErrorPoint(at, progress.trial.labels, progress.trial.wrong, progress.trial.limit))
-    return progress, tuple(points)
-
-
-def _reviews(record: TrialRecord, progress: Progress) -> int:
-    if progress.voting is None:
+def _reviews(record: TrialRecord) -> int:
+    score = record.history.score
+    if not score.terms.by_vote:
         return len(record.asked)
-    vote = progress.vote or progress.voting.first_vote
+    vote = score.vote or score.first_vote
     return sum(elect(vote, ballots) is not None for ballots in record.asked) if vote else 0
 
 

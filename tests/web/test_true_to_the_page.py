@@ -12,9 +12,9 @@ from adjudica.rebooking import rebook
 from adjudica.workflow import Desk
 from tests.support.browser import DESKTOP, barriers, visiting
 from tests.support.claims import review
-from tests.support.disruptions import WEATHER, document, shipped_rules
+from tests.support.disruptions import WEATHER, booking, document, shipped_rules
 from tests.support.office import CANCELLED, LATE, LATER, Office, export
-from tests.support.rulings import due, unexplained, unpriced_refund
+from tests.support.rulings import UNEXPLAINED, due, unexplained, unpriced_refund
 from tests.support.web import press, signed_in, text_of
 from tests.support.wordings import READING, claims_under_it, desk_with_terms, terms_id
 
@@ -87,6 +87,14 @@ def test_the_queue_gives_the_stake_as_a_bound_or_says_that_it_is_not_known(offic
     office.decide(unexplained("ONE"))
     stakes = re.findall(r'data-label="At stake, at most">([^<]*)', client.get("/review").text)
     assert sorted(stakes) == ["250.00 EUR", "not known"]
+
+
+def test_a_stake_says_how_many_cases_it_covers_if_some_have_no_figure(office, client):
+    unsure = booking("ZZ10", "TWO", message="If nothing works out, perhaps a refund would do.")
+    office.decide(export(UNEXPLAINED, rows=[booking("ZZ10", "ONE"), unsure]))
+    [cause] = (each for each in office.review.questions() if each.fact == "cause")
+    assert (cause.cases, cause.cases_with_money) == (2, 1)
+    assert "250.00 EUR (in 1 of its 2 cases)" in text_of(client.get("/review"))
 
 
 def test_a_question_shows_each_source_once_and_loads_its_case_sparingly(office, client):

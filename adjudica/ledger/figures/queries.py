@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from adjudica.core import InputError
-from adjudica.ledger import schema
+from adjudica.ledger import sample_counts, schema
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.figures.backlog import counted
 from adjudica.ledger.figures.cells import HOURLY, Cell, Flag, shape_of, time_of
@@ -114,7 +114,7 @@ def overview(ledger: Ledger, filter: Filter | None = None) -> Overview:
             if total.count("awaiting")
             else None,
             unsettled=reader.unsettled(),
-            spot_checks=connection.execute(sa.select(sa.func.count(schema.checks.c.label))).scalar_one(),
+            spot_checks=sample_counts.counts(connection, "checked").total(),
             money=None if any(filter.cell) else money_totals(connection, filter),
             step=step,
             series=series,

@@ -25,7 +25,8 @@ def in_rollup(table: sa.Table, filter: Filter, shape: str | None = None) -> list
 def selected(connection: sa.Connection, filter: Filter, flag: Flag) -> list[Any]:
     """The `standings` that the filter selects and that have the flag."""
     cell = filter.cell
-    hour = _standings.c.hour + 0  # Leaves the choice of index to the caller's order.
+    # The sum leaves SQLite's choice of index to the caller's order. It would spoil PostgreSQL's estimates.
+    hour = _standings.c.hour + 0 if connection.dialect.name == "sqlite" else _standings.c.hour
     profile = _standings.c.documents if cell.document else _standings.c.readers
     having = sa.select(_traits.c.profile).filter_by(shape=cell.shape, **cell._asdict())
     having = having.where(_traits.c.flags.bitwise_and(int(flag)) != 0)
