@@ -48,7 +48,7 @@ def late(*references):
     return export(LATE, rows=[booking("ZZ10", reference) for reference in references], now="18:00")
 
 
-def trial(office, disruption, policy=GENEROUS):
+def run_in_sandbox(office, disruption, policy=GENEROUS):
     desk = Desk(office.desk.ledger, office.desk.registry, policy=policy)
     return desk.commit(rebook(disruption, engine=desk, rules=shipped_rules()))
 
@@ -122,7 +122,7 @@ def test_the_money_follows_each_payment(office):
     assert money(desk, since=DAY + timedelta(days=1)) == {(real, "paid"): (2, 500)}
 
     desk.erase("A")
-    trial(office, late("D"))
+    run_in_sandbox(office, late("D"))
     assert money(desk) == {(real, "paid"): (2, 500), (real, "rejected"): (1, 250), ("sandbox", "paid"): (1, 250)}
     assert re.search(r"Real money, .* Paid 500.00 EUR .* no real money Paid 250.00 EUR", shown(desk))
 
@@ -145,25 +145,25 @@ def test_a_payment_with_no_outcome_waits_for_a_person_and_is_not_paid(office):
     assert money(desk) == {(desk.system_name, "unsent"): (1, 250)}
 
 
-def test_a_trial_after_the_real_run_counts_nothing_twice_and_can_be_committed(office):
+def test_a_sandbox_run_after_the_real_run_counts_nothing_twice_and_can_be_committed(office):
     office.decide(late("A", "B"))
     for _ in range(2):
-        run = trial(office, late("A", "B", "C"))
+        run = run_in_sandbox(office, late("A", "B", "C"))
         assert [row.state for case in run.cases for row in case.actions] == ["done"] * 3
     assert headline(office.desk.ledger).cases == 3
     assert money(office.desk)["sandbox", "paid"] == (3, 750)
 
-    trial(office, late("D"), LIMITED)
+    run_in_sandbox(office, late("D"), LIMITED)
     office.decide(late("E"))
-    trial(office, late("E"), LIMITED)
+    run_in_sandbox(office, late("E"), LIMITED)
     assert sorted(each.case[0] for each in office.review.approvals()) == ["A", "B", "D", "E"]
 
 
-def test_a_trial_after_the_real_run_adds_nobody_to_a_question(db):
+def test_a_sandbox_run_after_the_real_run_adds_nobody_to_a_question(db):
     with FakeBedrock() as bedrock, Office(db, registry=scripted_routes(bedrock)) as office:
         office.decide(storm({"ZZ4": 3}))
         before = [question.to_json() for question in office.review.questions()]
-        trial(office, storm({"ZZ4": 3}))
+        run_in_sandbox(office, storm({"ZZ4": 3}))
         assert [question.to_json() for question in office.review.questions()] == before != []
 
 
@@ -183,7 +183,7 @@ def test_an_older_ledger_has_the_new_figures(db, format):
     } == paid
 
 
-def test_an_older_ledgers_trial_of_a_real_case_leaves_the_queue(db):
+def test_an_older_ledgers_sandbox_copy_of_a_real_case_leaves_the_queue(db):
     restore("0003", db)
     with closing(Database(db)) as database, database.write() as connection:
         stored = sa.Table("cases", sa.MetaData(), autoload_with=connection)
