@@ -8,7 +8,6 @@ read every text rightly, so they measure what the engine asks and not what a mod
 
 import json
 import math
-import os
 import random
 from collections import Counter
 from contextlib import closing
@@ -22,14 +21,10 @@ import click
 from adjudica import Desk, Ledger, Registry, review_claims, set_role
 from tests.support import bedrock
 from tests.support.claims import money, write_claims
+from tests.support.no_aws import shut_out_aws
 from tests.support.registries import hosted
 
-os.environ.update(
-    AWS_EC2_METADATA_DISABLED="true",
-    AWS_ACCESS_KEY_ID="x",
-    AWS_SECRET_ACCESS_KEY="x",
-    AWS_ENDPOINT_URL="http://127.0.0.1:9",
-)
+shut_out_aws()
 
 COVER = "Should the elements or a faulty aeroplane detain you"
 NO_STRIKES = "Walkouts are your own lookout."

@@ -7,6 +7,7 @@ from tests.support import claims
 from tests.support.booking_system import BookingSystem
 from tests.support.browser import CHROMIUM, chromium, visiting
 from tests.support.office import Office
+from tests.support.web import signed_in
 
 # Chromium logs the status of a page that refuses a form.
 REFUSAL = re.compile(r"status of (401|403|409|422)")
@@ -21,9 +22,14 @@ def browser():
 
 
 @pytest.fixture
-def office(tmp_path):
-    with Office(f"sqlite:///{tmp_path / 'ledger.db'}") as office:
+def office(db):
+    with Office(db) as office:
         yield office
+
+
+@pytest.fixture
+def client(office):
+    return signed_in(office.desk)
 
 
 @pytest.fixture

@@ -8,17 +8,11 @@ import pytest
 
 from adjudica.ledger import Policy
 from tests.support.disruptions import booking, eur
-from tests.support.office import CANCELLED, LATE, LATER, Office, export
+from tests.support.office import CANCELLED, LATE, LATER, export
 from tests.support.web import anonymous, with_token
 
 UNEXPLAINED = replace(LATE, remark="SEE OPS LOG")
 V1 = "/api/v1"
-
-
-@pytest.fixture
-def office(db):
-    with Office(db) as office:
-        yield office
 
 
 @pytest.fixture

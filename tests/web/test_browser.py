@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import visiting
@@ -9,6 +10,7 @@ from tests.support.disruptions import WEATHER, booking, document, eur, flight
 from tests.support.office import CANCELLED, LATE, export
 
 expect.set_options(timeout=30_000)
+pytestmark = [pytest.mark.usefixtures("db"), pytest.mark.parametrize("db", ["sqlite"], indirect=True)]
 
 PAIR = [booking("ZZ10", "ONE"), booking("ZZ10", "TWO", passengers=2)]
 STORM_LOG = document("remark", WEATHER, "storm-log", flight="ZZ10")

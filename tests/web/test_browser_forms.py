@@ -9,19 +9,13 @@ from tests.support.booking_system import BookingSystem
 from tests.support.browser import serving, visiting
 from tests.support.claims import STRIKE, claim, insurer
 from tests.support.disruptions import booking, eur
-from tests.support.office import LATE, Office, export
+from tests.support.office import LATE, export
 from tests.support.rulings import asked, due, on_record, replays, unexplained, unpriced_refund
 
 expect.set_options(timeout=30_000)
 
 REASON = "Rang operations."
 THREE = export(LATE, rows=[booking("ZZ10", reference) for reference in ("ONE", "TWO", "THREE")])
-
-
-@pytest.fixture
-def office(db):
-    with Office(db) as office:
-        yield office
 
 
 @pytest.fixture

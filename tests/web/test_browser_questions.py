@@ -13,6 +13,7 @@ from tests.support.rulings import asked, unexplained, unpriced_refund
 from tests.support.wordings import READING, desk_with_terms, terms_id
 
 expect.set_options(timeout=30_000)
+pytestmark = [pytest.mark.usefixtures("db"), pytest.mark.parametrize("db", ["sqlite"], indirect=True)]
 
 NOTE = "Rang the airport, مرحبا"
 TWINS = [claim(id, invoices=[receipt(shop=shop)]) for id, shop in [("D1", "CAFE ROMA"), ("D2", "Cafe Roma")]]

@@ -1,7 +1,6 @@
 import runpy
 from pathlib import Path
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,16 +8,10 @@ from adjudica import insurance, rebooking
 from adjudica.web.excerpts import marked, pages
 from adjudica.workflow import Desk
 from tests.support.disruptions import TECHNICAL, WEATHER, booking, document
-from tests.support.office import LATE, Office, export
+from tests.support.office import LATE, export
 from tests.support.registries import trusted_grammars
 from tests.support.web import signed_in, text_of
 from tests.test_docs import blocks
-
-
-@pytest.fixture
-def office(db):
-    with Office(db) as office:
-        yield office
 
 
 def test_competing_claims_are_marked_on_their_pages_and_the_answer_is_told(office):

@@ -15,18 +15,12 @@ from tests.support import claims
 from tests.support.booking_system import Adapter
 from tests.support.browser import barriers, visiting
 from tests.support.disruptions import TECHNICAL, VAGUE, booking, eur, flight
-from tests.support.office import CANCELLED, GENEROUS, LATE, LATER, TOMORROW, Office, export
+from tests.support.office import CANCELLED, GENEROUS, LATE, LATER, TOMORROW, export
 from tests.support.registries import trusted_grammars
 from tests.support.web import signed_in, text_of
 
 SOON = flight("ZZ12", "FRA-MAD", "09:30", "12:10")
 ON_TIME = flight("ZZ10", "FRA-MAD", "09:00", "11:40")
-
-
-@pytest.fixture
-def office(db):
-    with Office(db) as office:
-        yield office
 
 
 def response(desk, name="ABC123"):

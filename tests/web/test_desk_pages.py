@@ -7,24 +7,13 @@ import pytest
 
 from adjudica.ledger import approvals
 from tests.support.disruptions import VAGUE, booking, eur, flight
-from tests.support.office import CANCELLED, LATE, LATER, Office, export
-from tests.support.web import press, signed_in, text_of
+from tests.support.office import CANCELLED, LATE, LATER, export
+from tests.support.web import press, text_of
 
 UNEXPLAINED = replace(LATE, remark=VAGUE)
 PAIR = [booking("ZZ10", "ONE"), booking("ZZ10", "TWO", passengers=2)]
 FULL = flight("ZZ12", "FRA-MAD", "14:00", "16:40", seats=0)
 STRANDED = [booking("ZZ10", f"B{n}", passengers=1 + n % 2) for n in range(6)]
-
-
-@pytest.fixture
-def office(db):
-    with Office(db) as office:
-        yield office
-
-
-@pytest.fixture
-def client(office):
-    return signed_in(office.desk)
 
 
 def follow(client, page, prefix):

@@ -1,5 +1,6 @@
 """In Chromium, what is typed or ticked stays until its action succeeds, and reaches nobody and nothing else."""
 
+import pytest
 from playwright.sync_api import expect
 
 from adjudica.ledger import set_role
@@ -10,6 +11,7 @@ from tests.support.office import CANCELLED, LATE, export
 from tests.support.rulings import unexplained, unpriced_refund
 
 expect.set_options(timeout=30_000)
+pytestmark = [pytest.mark.usefixtures("db"), pytest.mark.parametrize("db", ["sqlite"], indirect=True)]
 
 NOTE = "Rang operations: مؤكد"
 APPROVALS = "/review/approvals"

@@ -23,17 +23,6 @@ NOTE = "Mrs Okafor at the bank confirmed it."
 WITH_A_MEAL = export(CANCELLED, LATER, vouchers={"meal": "15 EUR"})
 
 
-@pytest.fixture
-def office(db):
-    with Office(db) as office:
-        yield office
-
-
-@pytest.fixture
-def client(office):
-    return signed_in(office.desk)
-
-
 def commit_to(office, system):
     office.desk = Desk(office.desk.ledger, office.desk.registry, system=system)
     office.review = office.desk.review

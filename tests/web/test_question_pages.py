@@ -3,27 +3,15 @@
 import re
 from datetime import date
 
-import pytest
 import sqlalchemy as sa
 
 from adjudica.ledger import queue, schema
 from tests.support.claims import STRIKE, claim, receipt, review
 from tests.support.disruptions import WEATHER, booking, eur, flight
 from tests.support.earning import Deployment
-from tests.support.office import TOMORROW, Office, export
+from tests.support.office import TOMORROW, export
 from tests.support.rulings import ON_TIME, unexplained, unpriced_refund
 from tests.support.web import press, signed_in, text_of
-
-
-@pytest.fixture
-def office(db):
-    with Office(db) as office:
-        yield office
-
-
-@pytest.fixture
-def client(office):
-    return signed_in(office.desk)
 
 
 def page_of(office, client, fact, kind="questions", **query):

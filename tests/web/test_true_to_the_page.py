@@ -13,23 +13,12 @@ from adjudica.workflow import Desk
 from tests.support.browser import DESKTOP, barriers, visiting
 from tests.support.claims import review
 from tests.support.disruptions import WEATHER, booking, document, shipped_rules
-from tests.support.office import CANCELLED, LATE, LATER, Office, export
+from tests.support.office import CANCELLED, LATE, LATER, export
 from tests.support.rulings import UNEXPLAINED, due, unexplained, unpriced_refund
-from tests.support.web import press, signed_in, text_of
+from tests.support.web import press, text_of
 from tests.support.wordings import READING, claims_under_it, desk_with_terms, terms_id
 
 NOT_SEEN = "Nothing was recorded: you had not seen what this answer would do"
-
-
-@pytest.fixture
-def office(db):
-    with Office(db) as office:
-        yield office
-
-
-@pytest.fixture
-def client(office):
-    return signed_in(office.desk)
 
 
 def first_question(office, client, **query):
@@ -47,20 +36,20 @@ def test_a_correction_is_recorded_only_as_it_was_previewed(office, client):
     assert due(office.desk) == ["180.00 EUR"]
 
 
-@pytest.mark.parametrize("trial_first", [True, False])
-def test_a_reference_leads_to_the_real_case_and_not_to_its_trial(office, client, trial_first):
+@pytest.mark.parametrize("sandbox_first", [True, False])
+def test_a_reference_leads_to_the_real_case_and_not_to_its_sandbox_copy(office, client, sandbox_first):
     def try_out():
         rebook(export(LATE), engine=Desk(office.desk.ledger, office.desk.registry), rules=shipped_rules())
 
-    if trial_first:
+    if sandbox_first:
         try_out()
     [real] = office.decide(export(LATE)).cases
-    if not trial_first:
+    if not sandbox_first:
         try_out()
-    found, trial = cases.find(office.desk.ledger, "ABC123")
+    found, copy = cases.find(office.desk.ledger, "ABC123")
     assert found.id == real.key
     assert text_of(client.get("/cases/ABC123")) == text_of(client.get(f"/cases/{real.key}"))
-    assert client.get(f"/cases/{trial.id}").status_code == 200
+    assert client.get(f"/cases/{copy.id}").status_code == 200
     assert set(re.findall(r"\?case=(\w+)", client.get("/review/corrections?case=ABC123").text)) == {real.key}
 
 

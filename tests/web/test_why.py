@@ -17,7 +17,7 @@ from tests.support import claims
 from tests.support.browser import barriers, visiting
 from tests.support.commands import adjudica
 from tests.support.disruptions import VAGUE, WEATHER, booking, eur, fare_rule, flight
-from tests.support.office import CANCELLED, LANDED, LATE, LATER, TOMORROW, Office, export
+from tests.support.office import CANCELLED, LANDED, LATE, LATER, TOMORROW, export
 from tests.support.refunds import refund, up_to_100
 from tests.support.scripted import ScriptedModel, play
 from tests.support.web import signed_in, text_of
@@ -26,12 +26,6 @@ FAMILY = [booking("ZZ10", passengers=3)]
 SUM = "3 × 250.00 EUR = 750.00 EUR under EU261."
 ON_TIME = flight("ZZ10", "FRA-MAD", "09:00", "11:40")
 UNEXPLAINED = replace(LATE, remark=VAGUE)
-
-
-@pytest.fixture
-def office(db):
-    with Office(db) as office:
-        yield office
 
 
 def page_of(desk, path="/cases/ABC123"):
