@@ -42,9 +42,8 @@ def commit(
     notice = f"Committed to {name}: {outcome_of(tally)}"
     left = len(waiting.entries) - tally.done - tally.refused - tally.unknown - tally.unreachable
     if left > 0:
-        others = (each for each in since(waiting.last_event) if (each.kind, each.actor) != ("sending", user.name))
         notice += f" {count(left, 'action was', 'actions were')} not sent by this press."
-        notice += _meanwhile(others) or " Each case's page says why."
+        notice += _why_left(since(waiting.last_event), user.name)
     went_well = left <= 0 and not (tally.refused or tally.unfinished)
     return redirect(request, back, notice, "good" if went_well else "warn")
 
@@ -54,6 +53,20 @@ def outcome_of(tally: Tally) -> str:
     rest = "".join(f", {number:,} {words}" for words, number in others.items() if number)
     fault = f" Last fault: {tally.fault.rstrip('.')}." if tally.fault else ""
     return f"{count(tally.done, 'operation')} done{rest}.{fault}"
+
+
+def _why_left(happenings: Iterable[Happening], committer: str) -> str:
+    """A stop may be this commit's own doing, so it is told apart from what others did meanwhile."""
+    reasons = [each for each in happenings if (each.kind, each.actor) != ("sending", committer)]
+    meanwhile = _meanwhile(each for each in reasons if each.kind != "stopped")
+    if stopped := sum(times for kind, _, times in reasons if kind == "stopped"):
+        pages = "Its page says" if stopped == 1 else "Their pages say"
+        return f" {_stops(stopped)}. {pages} why.{meanwhile}"
+    return meanwhile or " Each case's page says why."
+
+
+def _stops(times: int) -> str:
+    return f"{count(times, 'case was', 'cases were')} stopped by a look at the live system"
 
 
 def _meanwhile(happenings: Iterable[Happening]) -> str:
@@ -69,5 +82,5 @@ def _clause(happening: Happening) -> str:
         case "lapsed":
             return f"{count(times, 'action')} went back for approval"
         case "stopped":
-            return f"{count(times, 'case was', 'cases were')} stopped by a look at the live system"
+            return _stops(times)
     return f"{actor} {kind} {count(times, 'action')}"

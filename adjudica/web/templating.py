@@ -41,6 +41,11 @@ def words(name: str) -> str:
     return name.replace("_", " ")
 
 
+def scoped(name: str) -> str:
+    """A fact that may have a scope: `spent_on:meals` is `spent on: meals`."""
+    return words(name).replace(":", ": ")
+
+
 def readable_json(value: object) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False)
 
@@ -52,5 +57,7 @@ templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.filters.update(count=count, when=when, money=money, stake=stake, words=words, readable_json=readable_json)
+templates.filters.update(
+    count=count, when=when, money=money, stake=stake, words=words, scoped=scoped, readable_json=readable_json
+)
 templates.globals.update(stylesheet=STYLESHEET)

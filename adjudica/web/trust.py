@@ -57,7 +57,9 @@ def _group(pattern: PatternTrust) -> str:
         return "suspended"
     if pattern.state == "offered":
         return "offered"
-    return "active" if pattern.labels or pattern.reviews or pattern.earned else "quiet"
+    if pattern.labels or pattern.reviews or pattern.earned:
+        return "active"
+    return "unchecked" if pattern.state == "decides" else "quiet"
 
 
 def _page(request: Request, desk: Desk, **entered: Any) -> Response:

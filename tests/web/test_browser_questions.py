@@ -143,6 +143,7 @@ def test_a_set_is_previewed_for_what_is_in_the_box_and_keeps_its_filter(office, 
     page.get_by_role("radio", name="refund").check()
     press(page, "Preview for all")
     expect(page.get_by_role("heading", level=1)).to_have_text("Answer “refund” to 3 questions on journey, for EWR-BOS?")
+    expect(page.locator("summary")).to_contain_text("on at most 3 flights", timeout=5_000)
     assert barriers(page) == []
 
     page.get_by_label("Note for the record").fill(NOTE)
@@ -181,6 +182,17 @@ def test_a_correction_names_its_fault_beside_the_field(office, page):
     expect(answer).to_have_value("12 EUD")
     expect(reason).to_have_value(NOTE)
     assert barriers(page) == []
+
+
+def test_a_corrections_preview_takes_the_focus(office, page):
+    office.decide(unpriced_refund())
+    office.answer("refund", "120 EUR")
+    page.goto("/review/corrections?case=ABC123")
+    page.get_by_role("link", name="Correct refund").click()
+    page.get_by_label("The right answer").fill("130 EUR")
+    page.get_by_label("Reason").fill(NOTE)
+    press(page, "See what it would do")
+    expect(page.get_by_role("heading", name="would do")).to_be_focused(timeout=5_000)
 
 
 def test_a_spot_check_offers_every_choice_in_words_and_nothing_of_the_case(office, page):

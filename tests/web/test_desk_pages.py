@@ -168,3 +168,8 @@ def test_a_crash_logs_where_it_happened_and_no_text(office, client, monkeypatch,
     page = client.get("/review")
     assert page.status_code == 500 and "The server failed" in text_of(page)
     assert "queue_page failed with KeyError" in caplog.text and secret not in caplog.text + page.text
+
+
+def test_a_cases_badges_are_separate_words(office, client):
+    office.decide(export(CANCELLED, LATER))
+    assert re.search(r"not sent yet</span>\s+<span[^>]*>provisional", client.get("/cases").text)

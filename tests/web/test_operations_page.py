@@ -154,6 +154,14 @@ def test_a_commit_names_a_rejection_or_an_expiry_that_came_between(office, clien
     assert "Meanwhile, ann rejected 1 action; 1 action went back for approval." in reply and not office.airline.applied
 
 
+def test_a_commit_that_stops_a_case_does_not_put_it_down_to_someone_else(office, client):
+    office.decide(export(CANCELLED, LATER))
+    office.airline.change("ABC123", passengers=7)
+    reply = text_of(press(client, client.get("/review"), "Commit 1 action"))
+    assert "1 case was stopped by a look at the live system. Its page says why." in reply
+    assert "Meanwhile" not in reply
+
+
 def test_the_command_records_who_committed(tmp_path):
     with Office(f"sqlite:///{tmp_path / 'ledger.db'}") as office:
         commit_to(office, None)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from adjudica.router import Registry
 from tests.support.booking_system import BookingSystem
-from tests.support.browser import CHROMIUM, chromium, visiting
+from tests.support.browser import barriers, visiting
 from tests.support.claims import claim, insurer, receipt
 from tests.support.web import press, signed_in, text_of, with_token
 
@@ -61,9 +61,8 @@ def test_a_page_that_another_answer_has_overtaken_confirms_nothing(desk):
     assert len(given(desk)) == 1
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH; .ci/run installs it")
-def test_in_chromium_a_quote_is_text_and_two_keys_confirm_all_that_is_not_left_out(desk):
-    with chromium() as browser, visiting(browser, desk, "ana") as page:
+def test_in_chromium_a_quote_is_text_and_two_keys_confirm_all_that_is_not_left_out(browser, desk):
+    with visiting(browser, desk, "ana") as page:
         page.goto(f"/review/questions/{about(desk, 'receipt')}")
         expect(page.locator("form q", has_text=HOSTILE)).to_be_in_viewport()
         assert page.locator("main img").count() == 0
@@ -73,3 +72,28 @@ def test_in_chromium_a_quote_is_text_and_two_keys_confirm_all_that_is_not_left_o
         page.keyboard.press("Enter")
         expect(page.get_by_role("status")).to_have_text("Confirmed for 1 case.", timeout=30_000)
     assert {"date", "currency"} & dict(given(desk)).keys() == {"currency"}
+
+
+def test_a_scoped_fact_is_named_in_words(desk):
+    assert "spent on: meals" in text_of(signed_in(desk).get(f"/review/questions/{about(desk, 'receipt')}"))
+
+
+def test_the_note_goes_on_record_with_a_confirmation(browser, desk):
+    with visiting(browser, desk, "ana") as page:
+        page.goto(f"/review/questions/{about(desk, 'receipt')}")
+        note = page.get_by_label("Note for the record")
+        note.fill("Checked against the paper.")
+        note.press("Enter")
+        page.get_by_role("button", name="Confirm the suggestions").click()
+        expect(page.get_by_text("ana answered")).to_contain_text("Checked against the paper.", timeout=30_000)
+
+
+def test_a_case_that_waits_on_its_terms_says_nothing_to_the_contrary_and_has_no_barriers(browser, desk):
+    with visiting(browser, desk, "ana") as page:
+        page.goto("/cases/A")
+        read = page.locator(".read")
+        expect(read.locator(".fact", has_text="deductible ·").first).to_contain_text("not asked on its own")
+        expect(read.locator(".fact[open]", has_text="terms ·")).not_to_contain_text("No reader made a claim")
+        assert barriers(page) == []
+        read.locator(".fact", has_text="terms ·").get_by_role("link", name="Go to the question").click()
+        expect(page.get_by_role("heading", level=1)).to_contain_text("Terms")

@@ -156,3 +156,8 @@ def test_in_chromium_without_scripts_keys_reach_a_quote_edit_its_term_and_sign(d
             page.keyboard.press(key)
         expect(page.get_by_role("status")).to_have_text("Answered for 2 cases.", timeout=30_000)
         assert due(desk) == ["95.00 EUR"] * 2
+
+
+def test_the_suggested_terms_say_yes_and_no_as_the_fields_do(desk):
+    page = text_of(signed_in(desk, "ana").get(f"/review/questions/{terms_id(desk)}"))
+    assert "any expense yes" in page and "any expense true" not in page

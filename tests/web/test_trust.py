@@ -8,7 +8,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from adjudica.ledger import checks
 from tests.support.claims import claim, embedded, review
 from tests.support.earning import Bill, Bills, Deployment, text_of, truth
-from tests.support.office import Office
+from tests.support.formats import restore
+from tests.support.office import LATE, Office, export
 from tests.support.web import anonymous, press, signed_in, with_token
 from tests.support.web import text_of as words_of
 
@@ -179,3 +180,16 @@ def test_metrics_have_standing_and_scores_and_name_no_model(lite):
     assert value("spot_checks_waiting", task="bill") == 1
     assert value("reader_wrong", route="next", shadow="true", source="spot_check") == 2
     assert "account-4711" not in reply.text
+
+
+def test_what_decides_alone_unchecked_is_listed_apart(office, client):
+    office.decide(export(LATE))
+    unchecked, _, others = words_of(client.get("/trust")).partition("with no checks counted and no reviews to save")
+    assert "1 pattern decides alone, with no checks counted" in unchecked and "decides alone" not in others
+
+
+def test_an_upgraded_ledger_does_not_say_that_nothing_was_read(db):
+    restore("0001", db)
+    with Office(db) as office:
+        page = words_of(signed_in(office.desk).get("/trust"))
+    assert "Nothing has been read" not in page and "once they are read again" in page
