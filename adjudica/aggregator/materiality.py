@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Generic, NoReturn, TypeVar
 
 from adjudica.aggregator.records import Accepted, Assessment, FactKey, OpenFact
@@ -42,19 +43,11 @@ class Facts:
     def settle(self, decide: Callable[["World"], T]) -> Settled[T]:
         """Run `decide` in every world that the open facts it looks at allow. It must be pure."""
         consulted: dict[str, OpenFact] = {}
-
-        def attempt(assumptions: Assumptions) -> T | OpenFact:
-            try:
-                return decide(World(self, assumptions, consulted))
-            except _Escalation as escalation:
-                return escalation.fact
-
         try:
-            outcomes = in_every_world(attempt, limit=MAX_COMBINATIONS)
+            first, *others = in_every_world(partial(self._outcome, decide, consulted), limit=MAX_COMBINATIONS)
         except TooManyWorlds:
             return Settled(None, tuple(consulted.values()))
-        first = outcomes[0]
-        if any(outcome != first for outcome in outcomes[1:]):
+        if others and any(outcome != first for outcome in others):
             return Settled(None, tuple(consulted.values()))
         return Settled(None, (first,)) if isinstance(first, OpenFact) else Settled(first)
 
@@ -67,8 +60,16 @@ class Facts:
         is_corrected = isinstance(self.answers, Answers) and any(map(self.answers.is_corrected, questions))
         return settled if is_corrected else None
 
+    def _outcome(
+        self, decide: Callable[["World"], T], consulted: dict[str, OpenFact], assumptions: Assumptions
+    ) -> T | OpenFact:
+        try:
+            return decide(World(self, assumptions, consulted))
+        except _Escalation as escalation:
+            return escalation.fact
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class World:
     """One way that the facts could be. A decision function reads them here and never sees that one is open."""
 

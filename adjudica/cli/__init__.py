@@ -1,5 +1,6 @@
 """The `adjudica` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import atexit
 import gc
 import logging
 from typing import Any
@@ -51,6 +52,7 @@ def main() -> None:
     logging.getLogger("strands").setLevel(logging.CRITICAL)
     # A storm makes millions of objects that live to the end, and by default the collector keeps walking them.
     gc.set_threshold(500_000, 100, 20)
+    atexit.register(gc.freeze)
 
 
 for command in (

@@ -31,6 +31,7 @@ def rebook(
     """Decide and store every booking of the disruption in DIR. Without --commit, nothing is booked or paid."""
     from adjudica import rebooking
     from adjudica.cli import output
+    from adjudica.rebooking.messages import messages_for
 
     if out and out.stem.lower() in ("flights", "bookings") and out.resolve().parent == folder.resolve():
         raise click.BadParameter("that would replace an input file", param_hint="--out")
@@ -42,13 +43,14 @@ def rebook(
         run = rebooking.rebook(disruption, engine=engine, rules=tables, progress=progress)
         if commit:
             run = engine.commit(run, by=options.login_name(), progress=progress)
-    messages = rebooking.passenger_messages(run, worded_by=engine if reword else None)
+    balances = rebooking.balances(run)
+    messages = messages_for(balances, worded_by=engine if reword else None)
     if out:
         rebooking.write_plan(run, out, messages)
     if as_json:
         output.json_lines(
             case.to_json() | balance.to_json() | {"message": message.text, "message_by": message.by}
-            for case, balance, message in zip(run.cases, rebooking.balances(run), messages, strict=True)
+            for case, balance, message in zip(run.cases, balances, messages, strict=True)
         )
     else:
         show_decisions(run)

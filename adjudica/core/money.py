@@ -91,4 +91,4 @@ def totals(amounts: Iterable[Money | None]) -> tuple[Money, ...]:
     sums: dict[str, Money] = {}
     for money in filter(None, amounts):
         sums[money.currency] = sums[money.currency] + money if money.currency in sums else money
-    return tuple(sums[currency] for currency in sorted(sums))
+    return tuple(map(sums.__getitem__, sorted(sums)))

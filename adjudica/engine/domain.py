@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
@@ -15,6 +16,8 @@ from adjudica.engine.history import History, Past, Replaced
 from adjudica.engine.reasons import Reasons
 from adjudica.engine.settings import attributes_of, with_attributes
 from adjudica.engine.writes import LiveState, Ready, Replan, Write
+
+_open_facts = attrgetter("open")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +38,13 @@ class Proposal:
 
     @property
     def open(self) -> tuple[OpenFact, ...]:
+        if self.status == "decided":
+            return ()
         return tuple({fact.question: fact for part in self.parts for fact in part.open}.values())
 
     @property
     def status(self) -> Literal["decided", "escalated"]:
-        return "escalated" if any(part.open for part in self.parts) else "decided"
+        return "escalated" if any(map(_open_facts, self.parts)) else "decided"
 
     def to_json(self) -> dict[str, Any]:
         """All but `open` goes into the audit trail, which cannot be erased."""

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, 
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from adjudica.aggregator import Facts
+from adjudica.aggregator import Assessment, Facts
 from adjudica.core import Answers, Inquiry, loop
 from adjudica.engine.domain import Domain, Proposal
 from adjudica.engine.history import History
@@ -117,14 +117,16 @@ async def _each(work: Callable[[str], Awaitable[None]], keys: Collection[str], a
 
 
 def evidence_of(asked: Sequence[Sequence[Inquiry]], examined: Examined) -> list[tuple[Examination, ...]]:
-    return [tuple(e for inquiry in inquiries for e in examined[inquiry.key]) for inquiries in asked]
+    return [sum([examined[inquiry.key] for inquiry in inquiries], ()) for inquiries in asked]
 
 
 def facts_of(case_id: str, examinations: Sequence[Examination], answers: Answers) -> Facts:
+    return Facts(case_id, _assessments(examinations, answers), answers)
+
+
+def _assessments(examinations: Sequence[Examination], answers: Answers) -> Mapping[str, Assessment]:
     assessments = {each.assignment.name: each.assessment for each in examinations}
-    if answers.entries:
-        assessments = {name: assessment.under(answers) for name, assessment in assessments.items()}
-    return Facts(case_id, assessments, answers)
+    return {name: each.under(answers) for name, each in assessments.items()} if answers.entries else assessments
 
 
 def conclude(
@@ -136,7 +138,8 @@ def conclude(
     progress: Progress = no_progress,
 ) -> list[Case[Result]]:
     """Plan and decide from each record's finished examinations. No model is called."""
-    facts = [facts_of(domain.case_id(record), each, answers) for record, each in zip(records, evidence, strict=True)]
+    assessed = {examinations: _assessments(examinations, answers) for examinations in set(evidence)}
+    facts = [Facts(domain.case_id(r), assessed[each], answers) for r, each in zip(records, evidence, strict=True)]
     progress("Planning", 0, 1)
     plans = domain.plan(records, facts, history)
     progress("Planning", 1, 1)

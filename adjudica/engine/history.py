@@ -51,7 +51,10 @@ class History:
         return ()
 
     def find(self, reference: str, case_id: str) -> Past | None:
-        return next((past for past in self.of(reference) if past.id == case_id), None)
+        for past in self.of(reference):
+            if past.id == case_id:
+                return past
+        return None
 
     def held(self, resources: Iterable[str], *, firm: bool = False) -> Mapping[str, Mapping[str, Decimal]]:
         """For each resource that is held, how much each case holds, apart from the cases being decided.

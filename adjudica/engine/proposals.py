@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from adjudica.aggregator import Facts
-from adjudica.core import AdjudicaError, one_of
+from adjudica.core import AdjudicaError, Money, one_of
 from adjudica.engine.domain import Domain, Part, Proposal
 
 Record = TypeVar("Record")
@@ -32,14 +32,19 @@ def proposal_of(domain: Domain[Record, Any, Result], record: Record, facts: Fact
         raise
     except Exception as error:
         raise DecideFailed(domain.name, facts.case, error) from error
-    parts = tuple(_unless_negative(part, facts) for part in proposal.parts)
-    return proposal if parts == tuple(proposal.parts) else replace(proposal, parts=parts)
+    if not any(map(_negative_amount, proposal.parts)):
+        return proposal
+    return replace(proposal, parts=tuple(_unless_negative(part, facts) for part in proposal.parts))
+
+
+def _negative_amount(part: Part) -> Money | None:
+    amount = part.action.amount if part.action else None
+    return amount if amount and amount.amount < 0 else None
 
 
 def _unless_negative(part: Part, facts: Facts) -> Part:
     """A negative amount would count as paid, and would make room under the limits for other payments."""
-    amount = part.action.amount if part.action else None
-    if amount is None or amount.amount >= 0:
+    if not (amount := _negative_amount(part)):
         return part
     reason = f"The amount for {part.name} is negative: {amount}. Nothing is sent. Correct it, or settle it by hand."
     ruling = facts.settle(lambda world: world.ask("negative_amount", _HANDLED, reason))

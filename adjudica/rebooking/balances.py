@@ -94,7 +94,8 @@ def withheld_parts(case: Case[Decision]) -> set[str]:
 
 
 def _balance(shown: Case[Decision], related: Related) -> Balance:
-    if not isinstance(shown.record, Booking):
+    has_others = shown.key in related.others or shown.key in related.payments
+    if not isinstance(shown.record, Booking) or not (has_others or any(map(_may_be_money, shown.proposal.parts))):
         return Balance((shown,), (), ())
     others = [case for case in related.others.get(shown.key, ()) if isinstance(case.record, Booking)]
     earlier = [case for case in others if case.record.journey == shown.record.journey]
@@ -112,8 +113,7 @@ def _sums(case: Case[Decision], sent: Sequence[Payment], *, earlier: bool) -> It
     for name, part in parts.items():
         purpose, own = _PURPOSES.get(name.split()[0]), [each for each in sent if each.part == name]
         action = part.action if part.action and part.action.payment else None
-        amount_is_open = bool(part.open) and name != "journey"
-        if not purpose or not (action or own or amount_is_open):
+        if not purpose or not (own or _may_be_money(part)):
             continue
         state, leg = _state(case, part, own), trip_of(case).leg
         yield Sum(
@@ -127,6 +127,11 @@ def _sums(case: Case[Decision], sent: Sequence[Payment], *, earlier: bool) -> It
             paid=totals(each.amount for each in own if each.outcome == "done"),
             night=action.details.get("night", "") if action else "",
         )
+
+
+def _may_be_money(part: Part) -> bool:
+    amount_is_open = bool(part.open) and part.name != "journey"
+    return amount_is_open or bool(part.action and part.action.payment)
 
 
 def _state(case: Case[Decision], part: Part, sent: Sequence[Payment]) -> SumState:

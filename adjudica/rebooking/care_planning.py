@@ -15,15 +15,17 @@ from adjudica.rebooking.vouchers import HOTEL, MEAL
 
 
 def with_care(bookings: Sequence[Booking], plans: Sequence[Seats], schedule: Schedule, history: History) -> list[Seats]:
-    """One plan for each booking, in order."""
+    """One plan for each booking, in order. One with no past and no message has nothing to add."""
+    have_written = {booking.booking.upper() for booking in bookings if booking.message}
     by_reference: defaultdict[str, dict[str, tuple[Booking, Seats]]] = defaultdict(dict)
     for booking, plan in zip(bookings, plans, strict=True):
-        by_reference[booking.booking.upper()][schedule.case_id(booking)] = booking, plan
+        if (reference := booking.booking.upper()) in have_written or history.of(reference):
+            by_reference[reference][schedule.case_id(booking)] = booking, plan
     care: dict[str, CareHistory] = {}
     for reference, cases in by_reference.items():
         care |= _of_one_booking(cases, {past.id: past for past in history.of(reference)})
-    found = (care[schedule.case_id(booking)] for booking in bookings)
-    return [plan if plan.care == each else replace(plan, care=each) for plan, each in zip(plans, found, strict=True)]
+    found = (care.get(schedule.case_id(booking)) for booking in bookings)
+    return [replace(plan, care=each) if each else plan for plan, each in zip(plans, found, strict=True)]
 
 
 def _of_one_booking(cases: Mapping[str, tuple[Booking, Seats]], stored: Mapping[str, Past]) -> dict[str, CareHistory]:

@@ -29,6 +29,7 @@ from adjudica.engine import (
     Write,
 )
 from adjudica.rebooking import case_identity, live, reasons, redirected
+from adjudica.rebooking.alike import AlikeBookings
 from adjudica.rebooking.care_planning import with_care
 from adjudica.rebooking.changes import latest_choice
 from adjudica.rebooking.debts import debt_of
@@ -90,6 +91,7 @@ class Rebooking(Domain[Row, Seats, Decision]):
             for flight in disruption.flights.values():
                 flight.require_no_actual_after(disruption.settings.now)
         self._moves: case_identity.NewMoves = {}
+        self._alike = AlikeBookings()
         self._evidence = InquiryBuilder(disruption.attachments)
         self._rows: defaultdict[str, list[Row]] = defaultdict(list)
         for row in disruption.bookings:
@@ -113,7 +115,8 @@ class Rebooking(Domain[Row, Seats, Decision]):
             if isinstance(record, Booking)
         ]
         planner = Planner(self.schedule, self._export, history, self._moves, whole=bool(self._rows))
-        plans = iter(with_care([party.booking for party in parties], planner.plan(parties), self.schedule, history))
+        planned = with_care([party.booking for party in parties], planner.plan(parties), self.schedule, history)
+        self._alike, plans = AlikeBookings(planned), iter(planned)
         self.solver_seconds += planner.solver_seconds
         return [next(plans) if isinstance(record, Booking) else Seats() for record in records]
 
@@ -124,7 +127,7 @@ class Rebooking(Domain[Row, Seats, Decision]):
     def decide(self, record: Row, facts: Facts, plan: Seats) -> Decision:
         if isinstance(record, BadRow):
             return decide_bad_row(record, facts)
-        return decide(self.context(record, plan), facts)
+        return self._alike.decide(record, facts, plan, self._decide)
 
     def context(self, booking: Booking, seats: Seats) -> Context:
         flights = self.disruption.flights
@@ -178,8 +181,9 @@ class Rebooking(Domain[Row, Seats, Decision]):
         disruption, records = self._with_diversions(records, history)
         schedule = self.schedule if disruption is self.disruption else Schedule(disruption)
         rows = {position: row for position, row in enumerate(records) if isinstance(row, Booking)}
-        left = {at: case_identity.case_left(row, self._beside(row), schedule, history) for at, row in rows.items()}
-        firsts = {at: case_identity.first_case(row, schedule, history, left[at]) for at, row in rows.items()}
+        known = {at: row for at, row in rows.items() if history.of(self.reference(row))}
+        left = {at: case_identity.case_left(row, self._beside(row), schedule, history) for at, row in known.items()}
+        firsts = {at: case_identity.first_case(row, schedule, history, left[at]) for at, row in known.items()}
         continued = [past for first in firsts.values() if first for past in history.of(self.reference(first.record))]
         journeys = [past for past in continued if isinstance(past.record, Booking)]
         disruption = case_identity.with_earlier_flights(disruption, schedule, journeys, [*filter(None, left.values())])
@@ -188,7 +192,7 @@ class Rebooking(Domain[Row, Seats, Decision]):
         domain = copy(self) if whole and disruption is self.disruption else type(self)(disruption, self.rules)
         # Seats that were shared among some of the rows are no plan for all of them.
         domain._export = self._export if whole else digest(self._export, "some rows")
-        chains = {at: case_identity.chain(row, firsts[at], domain.schedule, history) for at, row in rows.items()}
+        chains = {at: case_identity.chain(row, firsts.get(at), domain.schedule, history) for at, row in rows.items()}
         domain._moves = {case: move for chain in chains.values() for case, move in chain.moves.items()}
         return domain, [chains[at].cases if at in chains else (row,) for at, row in enumerate(records)]
 
@@ -287,6 +291,9 @@ class Rebooking(Domain[Row, Seats, Decision]):
         rows = repr(list(given.bookings))
         documents = [(each.document.key, each.flight, each.fare_basis) for each in given.attachments]
         return digest(given.settings, list(given.flights.values()), rows, documents, self.rules.version)
+
+    def _decide(self, booking: Booking, facts: Facts, seats: Seats) -> Decision:
+        return decide(self.context(booking, seats), facts)
 
     def _with_diversions(self, records: Sequence[Row], history: History) -> tuple[Disruption, list[Row]]:
         pasts = (past for reference in dict.fromkeys(map(self.reference, records)) for past in history.of(reference))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from itertools import pairwise
+from operator import attrgetter
 
 from adjudica.engine import Case, Decider, Explanation, Run, reword
 from adjudica.rebooking.balances import Balance, Sum, balances, trip_of, withheld_parts
@@ -14,15 +15,32 @@ from adjudica.rebooking.seats import by_road, lands_at
 from adjudica.rebooking.trips import Trip
 
 _BOOKING_IN_REVIEW = "A colleague will review your booking and contact you."
+_PROGRESS = attrgetter("part", "state")
 _CARE = {"meals": "meals", "communications": "calls", "hotel": "a hotel with transfers"}
 
 
 def passenger_messages(run: Run[Decision], *, worded_by: Decider | None = None) -> list[Explanation]:
     """One message for each decision, from a template. With `worded_by`, a model rewords it and code checks that."""
-    templates = (" ".join(_sentences(balance)) for balance in balances(run))
+    return messages_for(balances(run), worded_by=worded_by)
+
+
+def messages_for(balances: Sequence[Balance], *, worded_by: Decider | None = None) -> list[Explanation]:
+    templates = _templates(balances)
     bodies = reword(list(templates), engine=worded_by) if worded_by else map(Explanation, templates)
     # The reference is added last, so that no model sees it and equal decisions share one call.
-    return [replace(body, text=f"Booking {each.booking}: {body.text}") for each, body in zip(run, bodies, strict=True)]
+    references = (balance.cases[-1].proposal.booking for balance in balances)
+    return [replace(body, text=f"Booking {each}: {body.text}") for each, body in zip(references, bodies, strict=True)]
+
+
+def _templates(balances: Sequence[Balance]) -> Iterator[str]:
+    """Bookings that were decided as one have the very same parts. They are told the same, unless money comes in."""
+    told: dict[object, str] = {}
+    for balance in balances:
+        case, *later = balance.cases
+        kind = id(balance) if later or balance.sums else (id(case.proposal.parts), *map(_PROGRESS, case.actions))
+        if kind not in told:
+            told[kind] = " ".join(_sentences(balance))
+        yield told[kind]
 
 
 def _sentences(balance: Balance) -> Iterator[str]:

@@ -31,6 +31,7 @@ class Planner:
         self._made_for = cache(lambda *party: digest(export, party)[:12])
         self._whole = whole
         self._inventory = Inventory(schedule.flights, history, firm=whole)
+        self._shared: dict[object, Seats] = {}
         self.solver_seconds = 0.0
 
     def plan(self, parties: Sequence[BookingToPlan]) -> list[Seats]:
@@ -165,15 +166,25 @@ class Planner:
             self.solver_seconds += plan.solver_seconds
             seatings |= zip(wanted, plan.seatings, strict=True)
         earliest = {row: seating.offer for (row, hold), seating in seatings.items() if not hold}
-        plans = {
-            row: self._seats(party, seatings.get((row, True)), earliest.get(row), losses[row])
-            for row, party in parties.items()
-        }
-        for row, seats in plans.items():
-            self._inventory.take(seats.holds, parties[row].booking.passengers)
+        plans: dict[int, Seats] = {}
+        for row, party in parties.items():
+            plans[row] = self._shared_seats(party, seatings.get((row, True)), earliest.get(row), losses[row])
+            self._inventory.take(plans[row].holds, party.booking.passengers)
         for row, wait in long_delays(parties, self._inventory, self._schedule.settings).items():
             plans[row] = replace(plans[row], seating=Seating(offer=None, long_wait=wait))
         return plans
+
+    def _shared_seats(
+        self, party: BookingToPlan, seating: Seating | None, earliest: Offer | None, losses: tuple[Loss, ...]
+    ) -> Seats:
+        """Parties that are alike and have no past get the very same plan, which is then made and encoded once."""
+        booking = party.booking
+        if self._history.of(booking.booking.upper()):
+            return self._seats(party, seating, earliest, losses)
+        kind = party.trip, party.request, party.answered, booking.passengers, booking.cabin, seating, earliest
+        if (seats := self._shared.get(kind)) is None:
+            seats = self._shared[kind] = self._seats(party, seating, earliest)
+        return seats
 
     def _seats(
         self, party: BookingToPlan, seating: Seating | None, earliest: Offer | None, losses: tuple[Loss, ...] = ()

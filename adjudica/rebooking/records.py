@@ -21,6 +21,7 @@ CABINS: tuple[Cabin, ...] = ("economy", "premium_economy", "business", "first")
 Status = Literal["scheduled", "delayed", "cancelled", "diverted"]
 
 _LONGEST_FLIGHT_HOURS = 48
+_MINUTE = timedelta(minutes=1)
 
 
 class Settings(Strict):
@@ -69,7 +70,7 @@ class Flight:
     destination: str
     departure: datetime
     arrival: datetime
-    seats: Mapping[Cabin, int] = field(default_factory=dict, hash=False)
+    seats: Mapping[Cabin, int] = field(default_factory=dict)
     """Unsold seats."""
     status: Status = "scheduled"
     diverted_to: str = ""
@@ -84,6 +85,9 @@ class Flight:
     carrier_size: Literal["large", "small"] | None = None
     """As Canada's rules class the carrier."""
 
+    def __hash__(self) -> int:
+        return hash(self.id)  # Flights key caches for every booking, and hashing their times is slow.
+
     @property
     def cancelled(self) -> bool:
         return self.status == "cancelled"
@@ -96,7 +100,9 @@ class Flight:
 
     @property
     def leaves(self) -> datetime:
-        return self.actual_departure or self.departure + timedelta(minutes=self.delay_minutes)
+        return self.actual_departure or (
+            self.departure + self.delay_minutes * _MINUTE if self.delay_minutes else self.departure
+        )
 
     @property
     def lands(self) -> datetime:

@@ -41,6 +41,8 @@ def plan_seats(requests: Sequence[SeatRequest], flights: Mapping[str, Flight], s
 
     answers = _Answers(allocation)
     seatings = tuple(settled.get(party.group) or answers.seating(party) for party in parties)
+    for group in groups:
+        group.parties.clear()  # They refer to each other, which would keep them all in memory.
     return SeatPlan(
         seatings=seatings,
         seats_left=_seats_left(flights, network, allocation),
