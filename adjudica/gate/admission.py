@@ -12,10 +12,11 @@ from adjudica.gate.matching import CallIdentity, Matches, UnusableKey
 from adjudica.gate.rules import Guard
 from adjudica.gate.stored_calls import Reply, operation_of, reply_of, state_of, text_reply
 from adjudica.ledger import Operation, StoredCase, approvals, cases, operations
+from adjudica.ledger.assumptions import Overtaken
 from adjudica.ledger.operations import Intent
 from adjudica.ledger.records import AGENT_TOOLS, case_key
 from adjudica.ledger.runs import RunRecord
-from adjudica.ledger.saving import Overtaken, save
+from adjudica.ledger.saving import save
 from adjudica.workflow import Desk
 from adjudica.workflow.catalogue import setting_of
 from adjudica.workflow.history import StoredHistory

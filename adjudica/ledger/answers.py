@@ -177,7 +177,7 @@ def _answer(
     }
     queue.recount(connection, values)
     unlisted_too = rows_in(connection, sa.select(_waits.c.case_id), _waits.c.question, values)
-    mark_stale(connection, (row.case_id for row in unlisted_too))
+    mark_stale(connection, (row.case_id for row in unlisted_too), answered=_cases.c.answered + 1)
     return details
 
 

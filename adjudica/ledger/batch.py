@@ -6,6 +6,9 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+import sqlalchemy as sa
+from more_itertools import chunked
+
 from adjudica.core import Money, StoredAction, digest
 from adjudica.ledger import debts, schema
 from adjudica.ledger.bulk import Rows
@@ -19,7 +22,7 @@ from adjudica.ledger.records import StoredCase, to_row
 from adjudica.ledger.runs import RunRecord, Setting
 from adjudica.ledger.samples import Harvest
 
-_CASES_IN_A_PACK = 2_000
+LARGE_RUN = _CASES_IN_A_PACK = 2_000
 
 Json = dict[str, Any]
 
@@ -34,7 +37,7 @@ class NewDecision(NamedTuple):
     setting: str
     evidence: str
     answers_through: int
-    record: Any
+    record: Encoded
     plan: Encoded
     parts: Encoded
     outcome: Encoded
@@ -60,6 +63,14 @@ class CaseState(NamedTuple):
     as_of: datetime | None = None
 
 
+class Changed(NamedTuple):
+    """`sought` has the marks by which the case would find an earlier debt, parted by spaces to save memory."""
+
+    name: str
+    evidence: str
+    sought: str
+
+
 @dataclass
 class Batch:
     """`before` has every case that was planned, as it was loaded, or None if new.
@@ -78,11 +89,10 @@ class Batch:
     """False leaves each case in or out of the queue as it was."""
     new: Rows = field(default_factory=lambda: Rows("new"))
     """The cases that are not stored yet, with their decisions, actions and holds. No other writer can know of them."""
-    rest: Rows = field(default_factory=lambda: Rows("staged"))
-    changed: list[str] = field(default_factory=list)
-    """The keys of the cases that have a new decision. `names` and `evidence` are theirs."""
-    names: list[str] = field(default_factory=list)
-    evidence: dict[str, str] = field(default_factory=dict)
+    rest: Rows = field(default_factory=lambda: Rows("staged", by_case=True))
+    sought: Rows = field(default_factory=lambda: Rows("sought"))
+    changed: dict[str, Changed] = field(default_factory=dict)
+    """The cases that have a new decision, by key."""
     questions: list[str] = field(default_factory=list)
     waits: list[tuple[str, str]] = field(default_factory=list)
     """Each changed case's key with each question that it waits on."""
@@ -98,7 +108,11 @@ class Batch:
 
     @property
     def is_large(self) -> bool:
-        return len(self.changed) >= _CASES_IN_A_PACK
+        return len(self.changed) >= LARGE_RUN
+
+    @property
+    def names(self) -> list[str]:
+        return [case.name for case in self.changed.values()]
 
     def add_run(self, run: RunRecord, setting: Setting) -> None:
         self.rest.add(schema.runs, run.to_row())
@@ -140,14 +154,20 @@ class Batch:
         for question in waits_on:
             self.rest.add(schema.waits, {"case_id": key, "question": question})
             self.waits.append((key, question))
-        self.rest.add(debts.SOUGHT, *debts.sought_by(key, owes))
         self.rulings += debts.rulings_in(key, owes)
-        self.changed.append(key)
-        self.names.append(state.name)
-        self.evidence[key] = decision.evidence
+        self.changed[key] = Changed(state.name, decision.evidence, " ".join(debts.sought_by(owes)))
         if len(self.changed) % _CASES_IN_A_PACK == 0:
             self.new.pack()
             self.rest.pack()
+
+    def stage_sought(self, connection: sa.Connection) -> sa.Table:
+        """The temporary table of the marks that its cases seek. It is filled when it is first asked for."""
+        if not self.sought.is_staged:
+            for some in chunked(self.changed.items(), _CASES_IN_A_PACK):
+                rows = ({"case_id": key, "mark": mark} for key, case in some for mark in case.sought.split())
+                self.sought.add(debts.SOUGHT, *rows)
+                self.sought.stage(connection)
+        return self.sought.staged(connection, debts.SOUGHT, ("case_id", "mark"))
 
     def _add_record(self, case_id: str, record: Abridged) -> str:
         key = f"record-{digest(case_id, record.record)}"

@@ -8,6 +8,7 @@ import pickle
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -15,12 +16,12 @@ import zstandard
 from sqlalchemy.dialects import sqlite
 
 from adjudica.ledger import schema
-from adjudica.ledger.columns import Instant, Words, encoded, is_plain
-from adjudica.ledger.statements import insert, insertion
+from adjudica.ledger.columns import Instant, Words, is_plain, json_text
+from adjudica.ledger.statements import change_in, insert, insertion
 
 Row = Mapping[str, Any]
 
-_AS_TEXT = sqlite.dialect(json_serializer=lambda value: str(encoded(value)))
+_AS_TEXT = sqlite.dialect()
 """PostgreSQL's COPY reads values as SQLite stores them."""
 
 
@@ -28,13 +29,17 @@ class _Pack(NamedTuple):
     table: sa.Table
     columns: tuple[str, ...]
     body: bytes
+    """The values of each column that has any."""
 
 
 class Rows:
-    """Rows for several tables. A table's rows all have the same columns. `name` tells their temporary tables apart."""
+    """Rows for several tables. A table's rows all have the same columns.
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    `name` tells their temporary tables apart. With `by_case`, all of those have an index on the case.
+    """
+
+    def __init__(self, name: str, *, by_case: bool = False) -> None:
+        self._name, self._by_case = name, by_case
         self._loose: defaultdict[sa.Table, list[Row]] = defaultdict(list)
         self._packs: list[_Pack] = []
         self._staged: dict[sa.Table, sa.Table] = {}
@@ -51,9 +56,7 @@ class Rows:
         """Copy all the rows into temporary tables, which last until the connection is closed."""
         self.pack()
         for table, columns, body in self._packs:
-            if table not in self._staged:
-                self._staged[table] = _temporary(connection, f"{self._name}_{table.name}", table.c[columns])
-            _copy(connection, self._staged[table], zip(*pickle.loads(zstandard.decompress(body)), strict=True))
+            _copy(connection, self.staged(connection, table, columns), pickle.loads(zstandard.decompress(body)))
         self._packs.clear()
 
     def lack(self, case_id: sa.Column[str]) -> sa.ColumnElement[bool]:
@@ -61,8 +64,30 @@ class Rows:
         staged = self._staged.get(schema.cases)
         return sa.true() if staged is None else ~sa.exists().where(staged.c.id == case_id)
 
-    def staged(self, table: sa.Table) -> sa.Table | None:
-        return self._staged.get(table)
+    @property
+    def is_staged(self) -> bool:
+        return bool(self._staged)
+
+    def staged(self, connection: sa.Connection, table: sa.Table, columns: tuple[str, ...]) -> sa.Table:
+        """The temporary table for these columns of the table. It is made when it is first asked for."""
+        if table not in self._staged:
+            own = (sa.Column(each.name, each.type, index=self._is_indexed(each)) for each in table.c[columns])
+            self._staged[table] = sa.Table(f"{self._name}_{table.name}", sa.MetaData(), *own, prefixes=["TEMPORARY"])
+            self._staged[table].create(connection)
+        return self._staged[table]
+
+    def amend(self, connection: sa.Connection, key: sa.Column[str], changes: Mapping[str, Row]) -> None:
+        """Change staged rows of the key's table."""
+        staged = self._staged[key.table]
+        change = sa.update(staged).where(staged.c[key.name] == sa.bindparam("which"))
+        connection.execute(change, [{"which": which, **values} for which, values in changes.items()])
+
+    def make_way(self, connection: sa.Connection, table: sa.Table, case_ids: Iterable[str]) -> None:
+        """Delete these cases' rows. Those that are staged just as they are can stay, and most of a storm's are."""
+        outdated = sa.delete(table)
+        if (staged := self._staged.get(table)) is not None:
+            outdated = outdated.where(~sa.exists().where(*(_same(each, table.c[each.name]) for each in staged.c)))
+        change_in(connection, outdated, table.c.case_id, case_ids)
 
     def insert(self, connection: sa.Connection, table: sa.Table, *, overwrite: bool = False) -> int:
         """Insert the table's rows as `statements.insert` does, and count those that were written."""
@@ -73,39 +98,49 @@ class Rows:
         statement = insertion(connection.dialect.name, table, columns, overwrite).from_select(columns, every_row)
         return connection.execute(statement).rowcount
 
+    def _is_indexed(self, column: sa.Column[Any]) -> bool:
+        return column is schema.cases.c.id or (self._by_case and column.name == "case_id")
+
+
+def _same(staged: sa.Column[Any], stored: sa.Column[Any]) -> sa.ColumnElement[bool]:
+    if isinstance(stored.type, sa.JSON):  # PostgreSQL cannot compare these.
+        return sa.cast(staged, sa.Text) == sa.cast(stored, sa.Text)
+    return staged.is_not_distinct_from(stored) if stored.nullable else staged == stored
+
 
 def _packed(table: sa.Table, rows: Sequence[Row]) -> _Pack:
     columns = tuple(rows[0])
-    values = [_as_stored(table.c[name].type, [row[name] for row in rows]) for name in columns]
-    return _Pack(table, columns, zstandard.compress(pickle.dumps(values, pickle.HIGHEST_PROTOCOL), 1))
+    given = zip(columns, zip(*map(itemgetter(*columns), rows), strict=True), strict=True)
+    stored = {name: _as_stored(table.c[name].type, values) for name, values in given}
+    body = {name: values for name, values in stored.items() if values.count(None) < len(values)}
+    return _Pack(table, columns, zstandard.compress(pickle.dumps(body, pickle.HIGHEST_PROTOCOL), 1))
 
 
-def _as_stored(type: sa.types.TypeEngine[Any], values: list[Any]) -> list[Any]:
+def _as_stored(type: sa.types.TypeEngine[Any], values: Sequence[Any]) -> Sequence[Any]:
     if isinstance(type, Words) and is_plain("".join(filter(None, values))):
         return values
-    return list(map(_converter(type), values))
+    return list(map(convert, values)) if (convert := _converter(type)) else values
 
 
 @cache
-def _converter(type: sa.types.TypeEngine[Any]) -> Callable[[Any], Any]:
-    convert = type.dialect_impl(_AS_TEXT).bind_processor(_AS_TEXT) or (lambda value: value)
-    return lru_cache(maxsize=4096)(convert) if isinstance(type, Instant) else convert  # A run has few distinct times.
+def _converter(type: sa.types.TypeEngine[Any]) -> Callable[[Any], Any] | None:
+    if isinstance(type, sa.JSON):
+        return lambda value: None if value is None and type.none_as_null else json_text(value)
+    convert = type.dialect_impl(_AS_TEXT).bind_processor(_AS_TEXT)
+    has_few_values = isinstance(type, Instant | sa.Boolean)
+    return lru_cache(maxsize=4096)(convert) if convert and has_few_values else convert
 
 
-def _temporary(connection: sa.Connection, name: str, columns: Iterable[sa.Column[Any]]) -> sa.Table:
-    own = (sa.Column(column.name, column.type, index=column is schema.cases.c.id) for column in columns)
-    table = sa.Table(name, sa.MetaData(), *own, prefixes=["TEMPORARY"])
-    table.create(connection)
-    return table
-
-
-def _copy(connection: sa.Connection, table: sa.Table, rows: Iterable[tuple[Any, ...]]) -> None:
+def _copy(connection: sa.Connection, table: sa.Table, columns: Mapping[str, Sequence[Any]]) -> None:
+    names = ", ".join(map(connection.dialect.identifier_preparer.quote, columns))
+    rows = zip(*columns.values(), strict=True)
     if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES ({', '.join('?' * len(table.c))})", list(rows))
+        places = ", ".join("?" * len(columns))
+        connection.exec_driver_sql(f"INSERT INTO {table.name} ({names}) VALUES ({places})", list(rows))
         return
     driver_error = connection.dialect.loaded_dbapi.Error
     try:
-        with connection.connection.cursor().copy(f"COPY {table.name} FROM STDIN") as copy:
+        with connection.connection.cursor().copy(f"COPY {table.name} ({names}) FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
     except driver_error as error:  # SQLAlchemy has no COPY, so it has not wrapped this.

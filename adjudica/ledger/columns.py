@@ -1,6 +1,7 @@
 """Column types that mean the same in SQLite and PostgreSQL."""
 
 import json
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -11,14 +12,19 @@ from adjudica.core import Money
 _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
-class Encoded(str):
+@dataclass(slots=True)
+class Encoded:
     """A value for a JSON column that is JSON text already."""
 
-    __slots__ = ()
+    text: str
 
 
 def encoded(value: object) -> Encoded:
-    return value if isinstance(value, Encoded) else Encoded(_ENCODER.encode(value))
+    return Encoded(json_text(value))
+
+
+def json_text(value: object) -> str:
+    return value.text if isinstance(value, Encoded) else _ENCODER.encode(value)
 
 
 def is_plain(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import hmac
 import stat
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,7 +16,7 @@ import sqlalchemy as sa
 from adjudica.core import AdjudicaError, InputError
 from adjudica.core.extras import require_extra
 from adjudica.ledger import schema
-from adjudica.ledger.columns import encoded
+from adjudica.ledger.columns import json_text
 
 DEFAULT_URL = "sqlite:///adjudica.db"
 FORMAT = "0005"
@@ -34,6 +35,12 @@ class LedgerError(AdjudicaError):
         return _sqlstate(self.__cause__)
 
 
+class _Joined(threading.local):
+    """The transaction that all of a thread's reads and writes are part of, if there is one."""
+
+    connection: sa.Connection | None = None
+
+
 class Database:
     """SQLite or PostgreSQL. Writers take turns, so whatever a write transaction reads stays true until it ends."""
 
@@ -41,6 +48,7 @@ class Database:
         self.url = _parsed(url)
         self.name = self.url.set(query={}).render_as_string(hide_password=True)
         self._wait_seconds = wait_seconds
+        self._joined = _Joined()
         self._engine = sa.create_engine(
             self.url,
             pool_size=connections,
@@ -48,7 +56,7 @@ class Database:
             pool_timeout=wait_seconds,
             pool_pre_ping=not self.is_sqlite,
             hide_parameters=True,
-            json_serializer=encoded,
+            json_serializer=json_text,
             connect_args={"timeout": wait_seconds} if self.is_sqlite else {"connect_timeout": 10},
         )
         if self.is_sqlite:
@@ -59,9 +67,16 @@ class Database:
     def is_sqlite(self) -> bool:
         return self.url.get_backend_name() == "sqlite"
 
+    @property
+    def is_in_one_transaction(self) -> bool:
+        return self._joined.connection is not None
+
     @contextmanager
     def read(self) -> Iterator[sa.Connection]:
         """A consistent snapshot."""
+        if self._joined.connection:
+            yield self._joined.connection
+            return
         with self._connection() as connection:
             start = "BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
             connection.exec_driver_sql(start)
@@ -70,6 +85,9 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
         """Commits when the block ends, and rolls back if it raises."""
+        if self._joined.connection:
+            yield self._joined.connection
+            return
         with self._connection() as connection:
             self._limit_waits(connection)
             self.take_turn(connection)
@@ -82,6 +100,9 @@ class Database:
 
         Before its turn, it may write only temporary tables on SQLite, and only new rows on PostgreSQL.
         """
+        if self._joined.connection:
+            yield self._joined.connection
+            return
         with self._connection() as connection:
             try:
                 self._limit_waits(connection)
@@ -92,7 +113,20 @@ class Database:
             finally:
                 connection.invalidate()  # Closing it is quicker than dropping the tables.
 
+    @contextmanager
+    def one_transaction(self) -> Iterator[None]:
+        """Take the turn, and make all that this thread reads and writes in the block one transaction."""
+        with self.write_later() as connection:
+            self.take_turn(connection)
+            self._joined.connection = connection
+            try:
+                yield
+            finally:
+                self._joined.connection = None
+
     def take_turn(self, connection: sa.Connection) -> None:
+        if self.is_in_one_transaction:
+            return
         if self.is_sqlite:
             connection.commit()
             connection.exec_driver_sql("BEGIN IMMEDIATE")

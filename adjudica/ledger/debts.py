@@ -107,9 +107,12 @@ def check(connection: sa.Connection, case_ids: Collection[str]) -> set[str]:
     return changed
 
 
-def sought_by(case_id: str, parts: Mapping[str, PartDebt]) -> list[dict[str, str]]:
-    marks = {mark for asks in parts.values() for mark in (*asks.seeks, *asks.debt.marks, *asks.debt.group)}
-    return [{"case_id": case_id, "mark": mark} for mark in marks]
+def sought_by(parts: Mapping[str, PartDebt]) -> set[str]:
+    return {mark for asks in parts.values() for mark in asks.seeks | asks.debt.marks | asks.debt.group}
+
+
+def any_recorded(connection: sa.Connection) -> bool:
+    return bool(connection.scalar(sa.select(sa.exists().select_from(_debts))))
 
 
 def with_earlier_debts(connection: sa.Connection, sought: sa.Table, names: Iterable[str]) -> set[str]:
@@ -127,7 +130,7 @@ def check_decided(
 
     Each step can add marks, so `concerned` is asked for the cases afresh.
     """
-    if not connection.scalar(sa.select(sa.exists().select_from(_debts))) or not (case_ids := concerned()):
+    if not any_recorded(connection) or not (case_ids := concerned()):
         return
     gaps: Counter[str] = Counter()
     is_any_found = False

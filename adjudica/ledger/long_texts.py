@@ -37,11 +37,12 @@ class LongTexts:
         self._unstored: dict[str, str] = {}
 
     def abridge(self, record: Any) -> Abridged:
+        if not _has_long(record):
+            return Abridged(record, frozenset())
         taken: set[str] = set()
 
         def key_if_long(text: str) -> str:
-            # A short string that looks like a key is taken out too, so that it is never mistaken for one.
-            if len(text) < _LONG and not text.startswith(_PREFIX):
+            if not _has_long(text):
                 return text
             if text not in self._keys:
                 self._keys[text] = _PREFIX + digest(text)
@@ -74,6 +75,15 @@ def release(connection: sa.Connection, holders: Iterable[str]) -> None:
     change_in(connection, sa.delete(_holders), _holders.c.holder, (link.holder for link in links))
     unheld = sa.delete(_texts).where(~sa.exists().where(_holders.c.text == _texts.c.key))
     change_in(connection, unheld, _texts.c.key, (link.text for link in links))
+
+
+def _has_long(value: Any) -> bool:
+    """A short string that looks like a key counts too, so that it is never mistaken for one."""
+    if isinstance(value, str):
+        return len(value) >= _LONG or value.startswith(_PREFIX)
+    if isinstance(value, dict):
+        return any(map(_has_long, filter(None, value.values())))
+    return isinstance(value, list) and any(map(_has_long, value))
 
 
 def _unabridged(record: Any, texts: Mapping[str, str]) -> Any:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 
 from adjudica.core import InputError, Money
 
@@ -27,7 +28,7 @@ class Policy:
         if not 0 < self.review_hours <= 24 * 365:
             raise InputError(f"{self.review_hours} is no time for review", fix="Give hours, up to a year's")
 
-    @property
+    @cached_property
     def review_time(self) -> timedelta:
         return timedelta(hours=self.review_hours)
 

@@ -114,6 +114,8 @@ class StoredCase:
     system: str
     reference: str
     revision: int
+    answered: int
+    """How many of its revisions were answers."""
     number: int
     digest: str
     status: str

@@ -1,9 +1,8 @@
 """Storing decisions. A batch is saved whole, and only if all that it was decided on is still true."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -22,16 +21,13 @@ from adjudica.ledger import (
     trials,
     withdrawal,
 )
+from adjudica.ledger.assumptions import Overtaken, require_unchanged
 from adjudica.ledger.batch import Batch
 from adjudica.ledger.database import Ledger, LedgerError
-from adjudica.ledger.holds import Held, load_holds
 from adjudica.ledger.statements import change_in, rows_in
 
 _DEADLOCK = "40P01"
-
-
-class Overtaken(Exception):
-    """Someone else changed a case or a shared resource first. Load them again and decide again."""
+_LEAST_CACHE_KIB = 32_000
 
 
 def save(ledger: Ledger, batch: Batch) -> None:
@@ -46,13 +42,25 @@ def save(ledger: Ledger, batch: Batch) -> None:
         figures.recount(connection, [*unlisted, *batch.changed])
 
 
+@contextmanager
+def alone(ledger: Ledger) -> Iterator[None]:
+    """Keep other writers waiting through the block, so that none can overtake what it decides and saves."""
+    with _unless_deadlocked(), ledger.one_transaction():
+        yield
+
+
 def _save_staged(ledger: Ledger, batch: Batch, sandbox_twins: list[str]) -> None:
     """All that need not keep other writers waiting is done first."""
-    by_evidence = sorted(batch.changed, key=batch.evidence.__getitem__)  # So that counting reads each examination once.
+    # In this order, counting reads each examination once.
+    by_evidence = sorted(batch.changed, key=lambda key: batch.changed[key].evidence)
     with _unless_deadlocked(), ledger.write_later() as connection:
         batch.new.stage(connection)
         batch.rest.stage(connection)
+        if debts.any_recorded(connection):
+            batch.stage_sought(connection)
         if ledger.is_sqlite:
+            # A cache that holds the indexes is enough, and filling more memory would take longer than it saved.
+            connection.exec_driver_sql(f"PRAGMA cache_size = -{max(_LEAST_CACHE_KIB, len(batch.changed) // 2)}")
             ledger.take_turn(connection)
             _write_new_cases(connection, batch)
         else:
@@ -83,7 +91,7 @@ def _write_new_cases(connection: sa.Connection, batch: Batch) -> None:
 
 def _write_the_rest(connection: sa.Connection, now: datetime, batch: Batch, sandbox_twins: list[str]) -> list[str]:
     """Returns the sandbox's cases that have left the queue."""
-    _require_unchanged(connection, batch)
+    require_unchanged(connection, batch)
     withdrawal.withdraw(connection, now, batch.replaced)
     if batch.given:
         inputs.note(connection, now, batch.given)
@@ -110,7 +118,7 @@ def _write_rows(connection: sa.Connection, batch: Batch, rewritten: Sequence[str
     questions = schema.questions
     expiries = _expiries(connection, batch.questions)
     for table in (schema.holds, schema.waits, schema.actions):
-        change_in(connection, sa.delete(table), table.c.case_id, rewritten)
+        batch.rest.make_way(connection, table, rewritten)
     for table in schema.metadata.tables.values():
         # A question's reason is stated afresh, and a case takes its new state. All else is only ever added.
         batch.rest.insert(connection, table, overwrite=table in (schema.cases, questions))
@@ -118,40 +126,11 @@ def _write_rows(connection: sa.Connection, batch: Batch, rewritten: Sequence[str
         connection.execute(sa.update(questions).where(questions.c.id == sa.bindparam("which")), expiries)
 
 
-def _may_have_debts(connection: sa.Connection, batch: Batch) -> Sequence[str]:
-    if (sought := batch.rest.staged(debts.SOUGHT)) is None:
+def _may_have_debts(connection: sa.Connection, batch: Batch) -> Collection[str]:
+    if not batch.is_large:
         return batch.changed
-    found = debts.with_earlier_debts(connection, sought, batch.names)
+    found = debts.with_earlier_debts(connection, batch.stage_sought(connection), batch.names)
     return [key for key in batch.changed if key in found]
-
-
-def _require_unchanged(connection: sa.Connection, batch: Batch) -> None:
-    if not batch.changed:
-        return
-    if answers.corrected_since(connection, batch.answers_through):
-        raise Overtaken
-    if batch.standing not in (None, trials.revision(connection)):
-        raise Overtaken
-    cases = schema.cases
-    query = sa.select(cases.c.id, cases.c.number, cases.c.revision)
-    stored = {key: before for key, before in batch.before.items() if before}
-    rewritten = set(batch.changed)
-    for row in rows_in(connection, query, cases.c.id, stored):
-        before = stored[row.id]
-        decided_again = row.number != before.number
-        ruled_on_or_sent = row.revision != before.revision
-        if decided_again or (ruled_on_or_sent and row.id in rewritten):
-            raise Overtaken
-    if not batch.consulted:
-        return
-    of_others = (rows.lack(schema.holds.c.case_id) for rows in (batch.new, batch.rest))
-    now = load_holds(connection, batch.system, batch.consulted, batch.before, *of_others)
-    if _amounts(now) != _amounts(batch.held):
-        raise Overtaken
-
-
-def _amounts(held: Held) -> dict[tuple[str, str], Decimal]:
-    return {(resource, case): hold.amount for resource, holds in held.items() for case, hold in holds.items()}
 
 
 def _expiries(connection: sa.Connection, asked: Sequence[str]) -> list[dict[str, Any]]:

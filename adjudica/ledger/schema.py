@@ -91,6 +91,7 @@ cases = Table(
     Column("overruled", Words), Column("seen_version", Words), Column("seen_owner", Words),
     Column("look_again", Boolean), Column("as_of", Instant), Column("grown_at", Instant),
     Column("debts", JSON(none_as_null=True)), Column("lookalikes", JSON(none_as_null=True)),
+    Column("answered", Integer, nullable=False, server_default="0"),
     Column("upper_reference", Words),  # For searches that ignore case. Null if the reference is in upper case already.
     _partial("ix_cases_upper_reference", "upper_reference IS NOT NULL", "upper_reference"),
     _partial("ix_cases_tool_calls", IS_TOOL_CALL, "name", postgresql_ops={"name": "text_pattern_ops"}),

@@ -12,7 +12,7 @@ from adjudica.ledger.labels import TimedLabel
 _POINTS = 40
 
 
-class Terms(NamedTuple):
+class TrialTerms(NamedTuple):
     bound: float
     by_vote: bool
     given: bool
@@ -28,10 +28,10 @@ class ErrorPoint(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Score:
+class TrialScore:
     """A trial's `Progress` after so many `answered` checks. `first_vote` is the one that it tests first."""
 
-    terms: Terms
+    terms: TrialTerms
     answered: int
     proven: bool
     alarms: int
@@ -45,7 +45,7 @@ class Score:
     history: tuple[ErrorPoint, ...]
 
 
-def scored(terms: Terms, checks: Sequence[TimedLabel]) -> Score:
+def scored(terms: TrialTerms, checks: Sequence[TimedLabel]) -> TrialScore:
     answered = [position for position, (_, at) in enumerate(checks) if at]
     # A limit is slow to work out, so only some labels get a point.
     shown = {*answered[:: max(1, -(-len(answered) // _POINTS))], *answered[-1:]}
@@ -58,7 +58,7 @@ def scored(terms: Terms, checks: Sequence[TimedLabel]) -> Score:
     needed = trial.labels_needed
     if voting and needed is not None:
         needed += voting.labels_to_weigh
-    return Score(
+    return TrialScore(
         terms=terms,
         answered=len(answered),
         proven=bool(trial.proven),

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from more_itertools import chunked
 from sqlalchemy.dialects import postgresql, sqlite
 
-from adjudica.ledger.columns import encoded, storable
+from adjudica.ledger.columns import json_text, storable
 
 Query = sa.Select[*tuple[Any, ...]]
 
@@ -32,8 +32,8 @@ def among(connection: sa.Connection, column: Any, values: Sequence[Any]) -> sa.C
     if len(values) <= _FEW:
         condition: sa.ColumnElement[bool] = column.in_(values)
     elif connection.dialect.name == "sqlite":
-        listed = encoded([storable(value) if isinstance(value, str) else value for value in values])
-        condition = column.in_(sa.select(sa.func.json_each(str(listed)).table_valued("value")))
+        listed = json_text([storable(value) if isinstance(value, str) else value for value in values])
+        condition = column.in_(sa.select(sa.func.json_each(listed).table_valued("value")))
     else:
         condition = column == sa.any_(sa.literal(values, postgresql.ARRAY(column.type)))
     return condition

@@ -16,13 +16,13 @@ from adjudica.ledger.cases import mark_stale
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.events import log
 from adjudica.ledger.samples import SampledFact
-from adjudica.ledger.scores import Score, Terms, scored
+from adjudica.ledger.scores import TrialScore, TrialTerms, scored
 from adjudica.ledger.statements import insert, rows_in
 from adjudica.ledger.users import require_reviewer
 from adjudica.router import TaskPolicy
 
 _SUBJECT, _VERDICT = TypeAdapter(Subject), TypeAdapter(TrialVerdict | None)
-_SCORE: TypeAdapter[Score | None] = TypeAdapter(Score | None)
+_SCORE: TypeAdapter[TrialScore | None] = TypeAdapter(TrialScore | None)
 TrialState = Literal["decides", "offered", "suggests", "suspended"]
 
 _UNSENT = ("provisional", "ready", "awaiting", "approved")
@@ -40,42 +40,42 @@ class StoredTrial:
     automatic: bool
     verdict: TrialVerdict | None
     ruling: TrialVerdict | None
-    last_score: Score | None
+    last_score: TrialScore | None
 
     @property
     def is_revoked(self) -> bool:
         return self.ruling is not None and self.ruling.state == "lost"
 
     @property
-    def terms(self) -> Terms:
-        return Terms(self.bound, by_vote=self.subject.kind == "vote", given=self.given)
+    def terms(self) -> TrialTerms:
+        return TrialTerms(self.bound, by_vote=self.subject.kind == "vote", given=self.given)
 
-    def kept_score(self, answered: int) -> Score | None:
+    def kept_score(self, answered: int) -> TrialScore | None:
         """What so many answered checks come to, if that is known without reading them."""
         if not answered:
             return scored(self.terms, [])
         kept = self.last_score
         return kept if kept and (kept.terms, kept.answered) == (self.terms, answered) else None
 
-    def offer(self, score: Score) -> TrialVerdict | None:
+    def offer(self, score: TrialScore) -> TrialVerdict | None:
         """What it could be granted, beyond what it has."""
         is_sound = score.proven or (self.is_revoked and self.given and not score.alarms)
         offer = TrialVerdict("gained", score.since, score.vote)
         is_needless = self.verdict == offer or (self.given and self.verdict is None)
         return offer if is_sound and not is_needless else None
 
-    def token_of_offer(self, score: Score) -> str:
+    def token_of_offer(self, score: TrialScore) -> str:
         """It changes with all that a reviewer would weigh: the offer, the bound and a colleague's ruling."""
         offer = self.offer(score)
         terms = (_VERDICT.dump_python(each, mode="json") for each in (offer, self.ruling))
         return digest(*terms, self.bound)[:12] if offer else ""
 
-    def state(self, score: Score) -> TrialState:
+    def state(self, score: TrialScore) -> TrialState:
         if self.verdict.state == "gained" if self.verdict else self.given:
             return "decides"
         return "offered" if self.offer(score) else "suspended" if self.verdict else "suggests"
 
-    def judged(self, score: Score) -> TrialVerdict | None:
+    def judged(self, score: TrialScore) -> TrialVerdict | None:
         """None leaves the ordinary rules alone."""
         ruling, lost = self.ruling, TrialVerdict("lost", score.since)
         if self.is_revoked:
@@ -206,10 +206,10 @@ def ids_starting(ledger: Ledger, start: str) -> list[str]:
         return [trial.id for trial in _load(connection, _trials.c.id.startswith(start, autoescape=True))]
 
 
-def with_scores(connection: sa.Connection, ledger: Ledger, *where: Any) -> list[tuple[StoredTrial, Score]]:
+def with_scores(connection: sa.Connection, ledger: Ledger, *where: Any) -> list[tuple[StoredTrial, TrialScore]]:
     answered = sample_counts.counts(connection, "answered")
 
-    def score_of(trial: StoredTrial) -> Score:
+    def score_of(trial: StoredTrial) -> TrialScore:
         return trial.kept_score(answered[trial.id]) or _follow(connection, ledger, trial)
 
     return [(trial, score_of(trial)) for trial in _load(connection, *where)]
@@ -226,18 +226,18 @@ def keep_missing_scores(ledger: Ledger) -> None:
             _rescore(connection, ledger, trial)
 
 
-def _rescore(connection: sa.Connection, ledger: Ledger, trial: StoredTrial) -> Score:
+def _rescore(connection: sa.Connection, ledger: Ledger, trial: StoredTrial) -> TrialScore:
     """Verdicts and rulings rest on the checks themselves. The score is kept only for those who look."""
     score = _follow(connection, ledger, trial)
     connection.execute(sa.update(_trials).filter_by(id=trial.id).values(score=_SCORE.dump_python(score, mode="json")))
     return score
 
 
-def _follow(connection: sa.Connection, ledger: Ledger, trial: StoredTrial) -> Score:
+def _follow(connection: sa.Connection, ledger: Ledger, trial: StoredTrial) -> TrialScore:
     return scored(trial.terms, labels.checks_in(connection, ledger, trial.id))
 
 
-def _covers(score: Score, ruling: TrialVerdict) -> bool:
+def _covers(score: TrialScore, ruling: TrialVerdict) -> bool:
     """A vote is granted with one threshold. A lower one is a new offer."""
     proven, granted = score.vote, ruling.vote
     if proven is None or granted is None:

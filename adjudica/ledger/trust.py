@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from adjudica.ledger import sample_counts, schema, trials
 from adjudica.ledger.database import Ledger
-from adjudica.ledger.scores import Score
+from adjudica.ledger.scores import TrialScore
 from adjudica.ledger.statements import Query, matching
 from adjudica.ledger.trials import StoredTrial
 
@@ -17,7 +17,7 @@ _samples, _citations = schema.samples, schema.citations
 
 class TrialHistory(NamedTuple):
     trial: StoredTrial
-    score: Score
+    score: TrialScore
     last_read: datetime
 
 

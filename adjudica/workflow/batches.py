@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from adjudica.aggregator import Facts
-from adjudica.core import Action, Answers, Money, digest
-from adjudica.engine import AnyDomain, Case, History, Proposal
+from adjudica.core import Action, Answers, Money, StoredAction, digest
+from adjudica.core.digests import digest_of_text
+from adjudica.core.identity import once_each
+from adjudica.engine import AnyDomain, Case, History, Part, Proposal
 from adjudica.graphs import Examination
 from adjudica.ledger import Policy, StoredCase
 from adjudica.ledger.batch import Batch, CaseState, NewDecision
-from adjudica.ledger.columns import encoded
+from adjudica.ledger.columns import Encoded, encoded
 from adjudica.ledger.long_texts import Abridged
 from adjudica.ledger.lookalikes import PartDebt
-from adjudica.ledger.records import case_key
 from adjudica.ledger.withdrawal import REPLACED
 from adjudica.workflow import audit_trail, guard
 from adjudica.workflow.catalogue import dump_plan, dump_record
@@ -49,17 +51,19 @@ class BatchWriter:
         self._kept = {self._keys[each]: each for each in sorted(self._keys, key=lambda each: each.usage.calls)}
         self._evidence_keys: dict[tuple[Examination, ...], str] = {}
         self._written: set[str] = set()
+        self._encode_plan = once_each(partial(_encoded_plan, self._domain))
+        self._encode_parts = once_each(_encoded_parts)
+        self._debts = guard.DebtWriter(context.history, context.keyed)
 
-    def add(self, case: Case[Any]) -> Case[Any]:
+    def add(self, key: str, case: Case[Any]) -> Case[Any]:
         """Add the case unless it is stored just so. Returns it with what the ledger knows of it."""
         context = self._context
-        key = case_key(self._batch.system, self._domain.name, case.id)
         before = self._batch.before[key]
         record = dump_record(self._domain, case.record)
         # Questions about the commit belong to the case in one system, so they go by its key and not by its id.
         asking = Facts(key, {}, context.answers)
         blocked = before is not None and self._stays_blocked(before, record, asking)
-        owes = guard.describe(case, context.history, context.keyed, also=_parts_acted_on(before))
+        owes = self._debts.describe(case, also=_parts_acted_on(before))
         guarded = self._guarded(case, owes, before, asking) if before and before.lookalikes else {}
         proposal, at_stake = case.proposal, _at_stake(case)
         if before:
@@ -68,29 +72,39 @@ class BatchWriter:
                 at_stake = None  # These questions are not about the money that the domain's own decide.
             proposal = replace(proposal, parts=proposal.parts + extra) if extra else proposal
             case.facts.relied_on.update(asking.relied_on)
-        decided: dict[str, Any] = {
-            "evidence": self._evidence_key(case.examinations),
-            "plan": encoded(dump_plan(self._domain, case.plan)),
-            "parts": encoded([audit_trail.part_row(part) for part in proposal.parts]),
-            "outcome": encoded(audit_trail.outcome_of(case.proposal)),
-        }
         abridged = self._batch.long_texts.abridge(record)
-        decision_digest = digest(self._common, abridged.record, decided)
+        decision = NewDecision(
+            case_id=key,
+            number=before.number + 1 if before else 1,
+            at=context.now,
+            run=context.run,
+            setting=context.setting,
+            evidence=self._evidence_key(case.examinations),
+            answers_through=context.answers_through,
+            record=encoded(abridged.record),
+            plan=self._encode_plan(case.plan),
+            parts=self._encode_parts(proposal.parts),
+            outcome=encoded(audit_trail.outcome_of(case.proposal)),
+        )
+        decision_digest = self._digest(decision)
         if before and before.digest == decision_digest and before.listed and not before.stale:
-            return replace(case, proposal=proposal, key=key, number=before.number, actions=before.actions)
+            return _as_stored(case, proposal, key, before.number, before.actions)
 
         paid_elsewhere = {name: each.paid_elsewhere for name, each in guarded.items()}
         actions = outstanding(key, _wanted(proposal, guarded), before, context.policy, context.now, paid_elsewhere)
         if before and before.obstacle and not blocked:
             actions = [replace(action, refusals=0) for action in actions]
-        number = before.number + 1 if before else 1
-        case = replace(case, proposal=proposal, key=key, number=number, actions=tuple(actions))
-        self._add_evidence(decided["evidence"], case.examinations)
+        case = _as_stored(case, proposal, key, decision.number, tuple(actions))
+        self._add_evidence(decision.evidence, case.examinations)
         self._add_questions(case)
         owes |= {name: guard.as_ruled(owes[name], each) for name, each in guarded.items()}
         state = self._state(case, at_stake, decision_digest, before, blocked, asking)
-        self._add_decision(case, record, abridged, decided, state, owes)
+        self._add_decision(case, decision, abridged, record, state, owes)
         return case
+
+    def _digest(self, decision: NewDecision) -> str:
+        texts = decision.record.text, decision.plan.text, decision.parts.text, decision.outcome.text
+        return digest_of_text("\n".join((self._common, decision.evidence, *texts)))
 
     @staticmethod
     def _guarded(
@@ -140,30 +154,22 @@ class BatchWriter:
     def _add_decision(
         self,
         case: Case[Any],
-        record: Any,
+        decision: NewDecision,
         abridged: Abridged,
-        decided: dict[str, Any],
+        record: Any,
         state: CaseState,
         owes: Mapping[str, PartDebt],
     ) -> None:
-        context, kept, personal = self._context, record, None
-        if (impersonal := self._domain.without_text(case.record)) != case.record:
-            kept = None if impersonal is None else dump_record(self._domain, impersonal)
-            personal = abridged
-        decision = NewDecision(
-            case_id=case.key,
-            number=case.number,
-            at=context.now,
-            run=context.run,
-            setting=context.setting,
-            answers_through=context.answers_through,
-            record=kept,
-            **decided,
-        )
+        """The decision comes with its record abridged. The audit trail gets it whole, but for any personal text."""
+        impersonal = self._domain.without_text(case.record)
+        if is_personal := impersonal is not case.record and impersonal != case.record:
+            record = None if impersonal is None else dump_record(self._domain, impersonal)
+        if is_personal or abridged.keys:
+            decision = decision._replace(record=encoded(record))
         self._batch.add_decision(
             decision,
             state,
-            personal_record=personal,
+            personal_record=abridged if is_personal else None,
             actions=case.actions,
             holds=self._domain.holds(case.record, case.plan),
             waits_on=(fact.question for fact in case.proposal.open),
@@ -206,6 +212,20 @@ class BatchWriter:
             seen_version=before.seen_version,
             seen_owner=before.seen_owner,
         )
+
+
+def _as_stored(
+    case: Case[Any], proposal: Proposal, key: str, number: int, actions: tuple[StoredAction, ...]
+) -> Case[Any]:
+    return Case(case.domain, case.record, case.examinations, case.facts, case.plan, proposal, key, number, actions)
+
+
+def _encoded_plan(domain: AnyDomain, plan: Any) -> Encoded:
+    return encoded(dump_plan(domain, plan))
+
+
+def _encoded_parts(parts: Iterable[Part]) -> Encoded:
+    return encoded(list(map(audit_trail.part_row, parts)))
 
 
 def _at_stake(case: Case[Any]) -> Money | None:

@@ -29,6 +29,7 @@ from adjudica.ledger import (
     users,
 )
 from adjudica.ledger import staged_runs as stored_stages
+from adjudica.ledger.assumptions import Overtaken
 from adjudica.ledger.inputs import DatedInput
 from adjudica.ledger.readings import StoredReadings
 from adjudica.ledger.records import AGENT_TOOLS
@@ -50,7 +51,7 @@ from adjudica.workflow.replay import Replayed, replay
 from adjudica.workflow.resolving import resolve
 from adjudica.workflow.review import Review
 from adjudica.workflow.spot_checks import SpotChecks
-from adjudica.workflow.store import Store, until_saved
+from adjudica.workflow.store import Store
 from adjudica.workflow.tool_calls import ToolCalls
 from adjudica.workflow.trust import Trust
 
@@ -147,11 +148,16 @@ class Desk:
         examined: dict[str, tuple[Examination, ...]] = {}
 
         def examine(inquiries: Sequence[Inquiry]) -> Examined:
-            unread = (each for each in inquiries if each.key not in examined)
+            unread = [each for each in inquiries if each.key not in examined]
+            if unread and self.ledger.is_in_one_transaction:
+                raise Overtaken  # No model is called while others wait.
             examined.update(self.engine.examine(unread, progress=progress, shadows=True))
             return examined
 
-        run = until_saved(lambda: self._submit(uuid.uuid4().hex, domain, records, examine, progress))
+        def attempt() -> StoredRun[Result]:
+            return self._submit(uuid.uuid4().hex, domain, records, examine, progress)
+
+        run = self.store.until_stored(attempt, len(records))
         changed_since = self.store.redecide_stale()
         if self.system_name != SANDBOX:  # A decision is for the booking as it is now, so note how that is.
             committer = self._committer(run=run.id, progress=progress)
@@ -193,7 +199,7 @@ class Desk:
                 stored = self._submit(run, domain, records, partial(staged_runs.restore, readings), no_progress)
                 stored_stages.close(self.ledger, run, stored.keys)
 
-        until_saved(attempt)
+        self.store.until_stored(attempt, len(records))
         self.store.redecide_stale()
 
     def commit(self, run: Run[Result], *, by: str = "", progress: Progress = no_progress) -> StoredRun[Result]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any
 
 from adjudica.aggregator import Facts, Settled
-from adjudica.core import Answers, Debt, Money, digest, one_of, totals
+from adjudica.core import Action, Answers, Debt, Money, digest, one_of, totals
 from adjudica.core.identifiers import plain
+from adjudica.core.identity import once_each
 from adjudica.engine import Case, History, Part
 from adjudica.engine.engine import facts_of
 from adjudica.engine.proposals import proposal_of
@@ -37,26 +39,48 @@ class GuardResult:
     denied_as_split: bool = False
 
 
-def describe(case: Case[Any], history: History, keyed: Keyed, *, also: Collection[str] = ()) -> dict[str, PartDebt]:
-    """The debts of the parts that ask for something or that a reviewer has ruled on, and `also` of these."""
-    parts = {name: Part(name, "") for name in also} | {part.name: part for part in case.proposal.parts}
-    answers = frozenset(case.facts.relied_on)
-    ruled = set(_ruled_on(case)) if answers else set()
-    described = {}
-    for name, part in parts.items():
-        action = part.action if part.action and not part.action.provisional else None
-        if action or name in ruled or name in also:
-            debt = case.domain.debt(case.record, case.facts, case.plan, part, history)
-            payee = action and action.details.get("payee")
-            described[name] = PartDebt(
-                debt=_keyed(debt, keyed),
-                action=keyed(digest(action.to_json())) if action else "",
-                amount=_payment(part),
-                payee=keyed(plain(str(payee))) if payee else "",
-                answers=answers,
-                ruled=name in ruled,
-            )
-    return described
+class DebtWriter:
+    """Describes the debts of one batch of cases."""
+
+    def __init__(self, history: History, keyed: Keyed) -> None:
+        self._history = history
+        self._keyed = keyed
+        self._keyed_group = cache(partial(_keyed_marks, keyed))  # A flight's parties share it.
+        self._keyed_action: Callable[[Action], str] = once_each(lambda action: keyed(digest(action.to_json())))
+
+    def describe(self, case: Case[Any], *, also: Collection[str] = ()) -> dict[str, PartDebt]:
+        """The debts of the parts that ask for something or that a reviewer has ruled on, and `also` of these."""
+        parts = {name: Part(name, "") for name in also} | {part.name: part for part in case.proposal.parts}
+        answers = frozenset(case.facts.relied_on)
+        ruled = set(_ruled_on(case)) if answers else set()
+        described = {}
+        for name, part in parts.items():
+            action = part.action if part.action and not part.action.provisional else None
+            if action or name in ruled or name in also:
+                debt = case.domain.debt(case.record, case.facts, case.plan, part, self._history)
+                payee = action and action.details.get("payee")
+                described[name] = PartDebt(
+                    debt=self._keyed_debt(debt),
+                    action=self._keyed_action(action) if action else "",
+                    amount=_payment(part),
+                    payee=self._keyed(plain(str(payee))) if payee else "",
+                    answers=answers,
+                    ruled=name in ruled,
+                )
+        return described
+
+    def _keyed_debt(self, debt: Debt) -> Debt:
+        return replace(
+            debt,
+            marks=_keyed_marks(self._keyed, debt.marks),
+            seeks=None if debt.seeks is None else _keyed_marks(self._keyed, debt.seeks),
+            group=self._keyed_group(frozenset(debt.group)),
+            kin=debt.kin and self._keyed(debt.kin),
+        )
+
+
+def _keyed_marks(keyed: Keyed, marks: Collection[str]) -> frozenset[str]:
+    return frozenset(map(keyed, marks))
 
 
 def examine(part: Part, asks: PartDebt, before: StoredCase, facts: Facts) -> GuardResult | None:
@@ -108,14 +132,6 @@ def _ruled_on(case: Case[Any]) -> Iterator[str]:
 
 def _payment(part: Part) -> Money | None:
     return part.action.amount if part.action and part.action.payment else None
-
-
-def _keyed(debt: Debt, keyed: Keyed) -> Debt:
-    def each(marks: Collection[str]) -> frozenset[str]:
-        return frozenset(map(keyed, marks))
-
-    seeks = None if debt.seeks is None else each(debt.seeks)
-    return replace(debt, marks=each(debt.marks), seeks=seeks, group=each(debt.group), kin=debt.kin and keyed(debt.kin))
 
 
 def _paid_for_the_same(doubts: Sequence[Lookalike], amount: Money | None) -> tuple[Money, ...]:

@@ -3,23 +3,25 @@
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import compress
+from itertools import compress, count
 from typing import Any, TypeVar
 
 from more_itertools import chunked
 
 from adjudica.core import AnswerEntry
+from adjudica.core.collector import collector_paused
 from adjudica.engine import AnyDomain, Case, Part, Progress, no_progress
 from adjudica.engine.engine import conclude, facts_of
 from adjudica.engine.proposals import DecideFailed, proposal_of
 from adjudica.graphs import Examination
 from adjudica.ledger import Ledger, LedgerError, Policy, StoredCase, cases, debts, runs
-from adjudica.ledger.batch import Batch
+from adjudica.ledger.assumptions import Overtaken
+from adjudica.ledger.batch import LARGE_RUN, Batch
 from adjudica.ledger.lookalikes import PartDebt
 from adjudica.ledger.records import case_key
-from adjudica.ledger.saving import Overtaken, save
+from adjudica.ledger.saving import alone, save
 from adjudica.workflow import guard
 from adjudica.workflow.batches import BatchContext, BatchWriter
 from adjudica.workflow.catalogue import Catalogue, load_plan, load_record
@@ -32,6 +34,7 @@ Supposed = Mapping[str, AnswerEntry]
 """Answers or withdrawals that have not been given, by question."""
 
 _ATTEMPTS = 30
+_ALONE_EVERY = 3
 _ROUNDS = 5
 _AT_ONCE = 5_000
 _log = logging.getLogger(__name__)
@@ -86,7 +89,20 @@ class Store:
     def history(
         self, system: str, domain: AnyDomain, references: Iterable[str], *, rewinding: bool = False
     ) -> StoredHistory:
-        return StoredHistory(self.ledger, self.catalogue, system, domain, references, rewinding=rewinding)
+        references = list(references)
+        with collector_paused(len(references)):
+            return StoredHistory(self.ledger, self.catalogue, system, domain, references, rewinding=rewinding)
+
+    def until_stored(self, attempt: Callable[[], T], records: int) -> T:
+        """As `until_saved`. A busy desk would overtake a large run for ever, so at times the desk must wait for it."""
+        attempts = count(1)
+
+        def in_turn() -> T:
+            is_its_turn = records >= LARGE_RUN and next(attempts) % _ALONE_EVERY == 0
+            with alone(self.ledger) if is_its_turn else nullcontext():
+                return attempt()
+
+        return until_saved(in_turn)
 
     def draft(
         self,
@@ -106,7 +122,8 @@ class Store:
         before = {key: history.cases.get(key) for key in keys}
         history.deciding = before  # What these cases held is theirs to share out again.
         answers = history.answers.supposing(supposing or {})
-        decided = conclude(domain, records, evidence, answers, history, progress)
+        with collector_paused(len(records)):
+            decided = conclude(domain, records, evidence, answers, history, progress)
         assumed = before, history.consulted, history.holds, history.answers.last
         batch = Batch(history.system, domain.name, run, *assumed, relist=relist)
         context = BatchContext(
@@ -115,13 +132,14 @@ class Store:
             run=run,
             policy=policy,
             history=history,
-            keyed=lru_cache(maxsize=4096)(self.ledger.keyed),  # A flight's parties share most of their marks.
+            keyed=self.ledger.keyed,
             answers=answers,
             answers_through=history.answers.last,
             now=self.ledger.now(),
         )
         writer = BatchWriter(batch, context, (each for examinations in set(evidence) for each in examinations))
-        return Draft([writer.add(case) for case in decided], batch)
+        with collector_paused(len(records)):
+            return Draft(list(map(writer.add, keys, decided)), batch)
 
     def _redecide(self, keys: Sequence[str]) -> bool:
         """Whether any was decided. One whose domain is not at hand stays stale, so nothing is approved or sent."""
@@ -181,7 +199,7 @@ class Reopened:
 
     def debts(self) -> dict[str, dict[str, PartDebt]]:
         """Each case's debts under its stored plan."""
-        described = {}
+        described, writer = {}, guard.DebtWriter(self._history, self._store.ledger.keyed)
         for stored, record, examinations in zip(self._cases.values(), self._records, self._evidence, strict=True):
             facts, plan = (
                 facts_of(stored.name, examinations, self._history.answers),
@@ -189,7 +207,7 @@ class Reopened:
             )
             case = Case(self._domain, record, examinations, facts, plan, proposal_of(self._domain, record, facts, plan))
             parts = {part.name for part in case.proposal.parts} | {operation.part for operation in stored.operations}
-            described[stored.id] = guard.describe(case, self._history, self._store.ledger.keyed, also=parts)
+            described[stored.id] = writer.describe(case, also=parts)
         return described
 
     def draft(self, supposing: Supposed) -> Draft:

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
 from functools import cache, lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
@@ -25,6 +26,20 @@ _Facts = frozenset[tuple[str, str]]
 """Questions, each with its fact."""
 
 
+class _Case(NamedTuple):
+    """Quicker to read than the driver's row."""
+
+    id: str
+    name: str
+    domain: str
+    system: str
+    opened_at: datetime
+    evidence: str
+    status: str
+    run: str
+    answers_through: int
+
+
 def route_models(connection: sa.Connection, run: str) -> dict[str, str]:
     registry = connection.execute(sa.select(schema.runs.c.registry).filter_by(id=run)).scalar_one()
     return {name: EMBEDDED.get(route["provider"], route["model"]) for name, route in registry["routes"].items()}
@@ -36,7 +51,7 @@ class Profiles:
         latest = (_decisions.c.case_id == _cases.c.id) & (_decisions.c.number == _cases.c.number)
         own = _cases.c["id", "name", "domain", "system", "opened_at", "evidence", "status"]
         query = sa.select(*own, *_decisions.c["run", "answers_through"]).join_from(_cases, _decisions, latest)
-        self._cases = list(rows_in(connection, query.where(_cases.c.listed), _cases.c.id, case_ids))
+        self._cases = list(map(_Case._make, rows_in(connection, query.where(_cases.c.listed), _cases.c.id, case_ids)))
         self._load_examinations()
         self._load_reviews()
         self._actions = open_actions(connection, (case.id for case in self._cases))
@@ -56,7 +71,7 @@ class Profiles:
                 case.evidence,
                 case.run,
                 case.answers_through,
-                frozenset((wait.question, wait.fact) for wait in waits),
+                frozenset([(wait.question, wait.fact) for wait in waits]),
                 frozenset(answered),
                 whole,
             )
@@ -67,9 +82,9 @@ class Profiles:
                 "system": case.system,
                 "readers": readers,
                 "documents": documents,
-                "waiting_since": min((int(wait.opened_at.timestamp()) for wait in waits), default=None),
-                "awaiting_since": min(awaiting, default=None),
-                "dues": dues_of(actions),
+                "waiting_since": int(min(wait.opened_at for wait in waits).timestamp()) if waits else None,
+                "awaiting_since": min(awaiting) if awaiting else None,
+                "dues": dues_of(actions) if actions else None,
             }
 
     def new_traits(self) -> list[dict[str, Any]]:

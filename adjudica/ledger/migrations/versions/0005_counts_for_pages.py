@@ -1,4 +1,4 @@
-"""What pages had to search or count the whole ledger for: an answer's cases, samples, spot checks and their scores."""
+"""Counts that are kept: each answer's cases, each case's answers, samples, spot checks and their scores."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -16,6 +16,7 @@ def upgrade() -> None:
         op.drop_index(f"ix_samples_{trial}", "samples")
         op.create_index(f"ix_samples_{trial}", "samples", [trial, "number"])
     op.add_column("trials", sa.Column("score", sa.JSON()))  # The first look at the Trust page works it out.
+    op.add_column("cases", sa.Column("answered", sa.Integer(), nullable=False, server_default="0"))
     _find_open_checks_by_task()
     _count_the_samples()
     _note_each_answers_cases()
