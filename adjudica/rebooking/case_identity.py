@@ -99,6 +99,8 @@ def with_earlier_flights(
 
 def chain(row: Booking, first: Past | None, schedule: Schedule, history: History) -> Chain:
     """The row's message goes to the last case, unless an earlier one had it."""
+    if not row.message and not history.of(row.booking.upper()):
+        return Chain([row], {})
     as_given = first is None or (first.id == schedule.case_id(row) and not (ticket_action(first) or moves_of(first)))
     start = row if as_given or first is None else replace(row, **_journey_of(first.record))
     if first and not as_given and (reused := _reused_ids(first, _flights_used(first), schedule)):

@@ -1,7 +1,6 @@
 """What the passenger is told."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import date, datetime
 from itertools import pairwise
 from operator import attrgetter
@@ -29,7 +28,10 @@ def messages_for(balances: Sequence[Balance], *, worded_by: Decider | None = Non
     bodies = reword(list(templates), engine=worded_by) if worded_by else map(Explanation, templates)
     # The reference is added last, so that no model sees it and equal decisions share one call.
     references = (balance.cases[-1].proposal.booking for balance in balances)
-    return [replace(body, text=f"Booking {each}: {body.text}") for each, body in zip(references, bodies, strict=True)]
+    return [
+        Explanation(f"Booking {each}: {body.text}", body.by, body.note)
+        for each, body in zip(references, bodies, strict=True)
+    ]
 
 
 def _templates(balances: Sequence[Balance]) -> Iterator[str]:

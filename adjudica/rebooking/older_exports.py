@@ -68,7 +68,10 @@ class LaterExports:
 
     def time_of(self, row: Booking | BadRow) -> datetime | None:
         """The time of a later export that outdates the row, if there is one."""
-        later = any(map(self.is_later, self._history.of(row.booking.upper())))
+        stored = self._history.of(row.booking.upper())
+        if not stored and not self._has_exports:
+            return None
+        later = any(map(self.is_later, stored))
         times = [past.domain().as_of for past in self._of_the_journey(row) if self.is_later(past)] if later else []
         times += (listing.time for _, listing in self._relisted(row) if listing.time > self._now)
         return max(times, default=None)
@@ -110,6 +113,11 @@ class LaterExports:
     @cached_property
     def _own(self) -> _Export:
         return _Export(self._disruption)
+
+    @cached_property
+    def _has_exports(self) -> bool:
+        self._exports.seek(0)
+        return bool(self._exports)
 
     @cached_property
     def _exports(self) -> "seekable[_Export]":

@@ -328,9 +328,9 @@ class Desk:
         progress("Storing", 0, 1)
         save(self.ledger, draft.batch)
         progress("Storing", 1, 1)
-        by_key = {case.key: replace(case, superseded=True) for case in self.store.preview(matched.superseded)}
-        by_key |= {case.key: case for case in draft.cases}
-        shown = [by_key[key] for key in matched.shown]
+        by_id = {case.id: replace(case, superseded=True) for case in self.store.preview(matched.superseded)}
+        by_id |= {case.id: case for case in draft.cases}
+        shown = [by_id[id] for id in matched.shown]
         return StoredRun(domain, shown, examinations, run, [case.key for case in draft.cases], store=self.store)
 
     def _run_record(self, run: str, domain: AnyDomain, examinations: Sequence[Examination]) -> RunRecord:

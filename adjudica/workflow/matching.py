@@ -12,10 +12,10 @@ from adjudica.workflow.history import StoredHistory
 
 @dataclass(frozen=True)
 class Matched:
-    """`records` are the distinct cases to decide, under the `domain` that continues the stored ones. The rest are keys.
+    """`records` are the distinct cases to decide, under the `domain` that continues the stored ones.
 
-    `shown` has a case for each input record. Those that are `superseded` are shown and not decided. Those that are
-    `replaced` are stopped, each with whether that is certain.
+    `shown` has a case's id for each input record. The rest are keys: cases that are `superseded` are shown and not
+    decided, and those that are `replaced` are stopped, each with whether that is certain.
     """
 
     domain: AnyDomain
@@ -29,19 +29,17 @@ def match(history: StoredHistory, given: AnyDomain, records: Sequence[Any]) -> M
     def key(name: str) -> str:
         return case_key(history.system, given.name, name)
 
-    superseded = {position: key(past.id) for position, past in given.superseded(records, history).items()}
+    superseded = {position: past.id for position, past in given.superseded(records, history).items()}
     current = {position: record for position, record in enumerate(records) if position not in superseded}
     domain, chains = given.resume(list(current.values()), history)
     distinct = _distinct(domain, (record for chain in chains for record in chain))
-    shown = superseded | {
-        position: key(domain.case_id(chain[-1])) for position, chain in zip(current, chains, strict=True)
-    }
+    shown = superseded | {position: domain.case_id(chain[-1]) for position, chain in zip(current, chains, strict=True)}
     replaced = given.replaced(list(current.values()), history)
     return Matched(
         domain=domain,
         records=list(distinct.values()),
         shown=[shown[position] for position in range(len(records))],
-        superseded=list(superseded.values()),
+        superseded=list(map(key, superseded.values())),
         replaced={key(each.past.id): each.certain for each in replaced if each.past.id not in distinct},
     )
 
