@@ -126,7 +126,7 @@ queue = Table(  # Each open question, summed over its cases by adjudica.ledger.q
 actions = Table(
     "actions", metadata,
     _key("case_id"), _key("part"), _column("position", Integer), _column("entry", index=True), _column("action", JSON),
-    Column("due", MoneyText), _column("state", index=True), _column("policy"), Column("reviewer", Words),
+    Column("due", MoneyText), _column("state"), _column("policy"), Column("reviewer", Words),
     _column("opened_at", Instant), _column("expires_at", Instant), _column("review_seconds", Float),
     _column("overdue", Boolean), _column("refusals", Integer), Column("stopped_under", MoneyText),
     Index("ix_actions_pages", "state", "opened_at", "entry"), Index("ix_actions_expiry", "state", "expires_at"),

@@ -12,6 +12,7 @@ _CHECKED = "FROM checks JOIN samples ON samples.key = checks.sample"
 
 def upgrade() -> None:
     op.create_index("ix_examinations_subject", "examinations", ["subject", "specialist"])
+    op.drop_index("ix_actions_state", "actions")  # Three other indexes start with the state.
     for trial in ("pattern", "panel"):
         op.drop_index(f"ix_samples_{trial}", "samples")
         op.create_index(f"ix_samples_{trial}", "samples", [trial, "number"])
