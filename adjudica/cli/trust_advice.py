@@ -13,7 +13,7 @@ _STATES = {"decides": "yes", "offered": "offered", "suggests": "no", "suspended"
 def next_steps(patterns: Sequence[PatternTrust], waiting: int, task: str) -> list[str]:
     """The most pressing first. `waiting` counts the texts with open spot checks."""
     if not patterns:
-        return [f"Nothing has been read{f' for the task {task!r}' if task else ''} that could earn standing."]
+        return [f"Nothing is measured{f' for the task {task!r}' if task else ''} yet. That starts with the next run."]
     patterns = [each for each in patterns if not each.retired]
     steps = [_suspension(each) for each in patterns if each.state == "suspended"]
     steps += offers(patterns)

@@ -217,7 +217,7 @@ def _live_seats(system: System, write: Write[Any, Seats], held: Offer, offer: Of
             continue
         may_be_aboard = offer.flights[: position + 1] == held.flights[: position + 1]
         if status in (_GOES_NOWHERE if may_be_aboard else _CANNOT_BE_BOARDED):
-            raise Obstacle("A flight that the booking was to keep can no longer be boarded.")
+            raise Obstacle(f"The booking was to keep {flight}, which can no longer be boarded.")
     # The booking is unchanged, so a refusal was about the seats, whatever the system shows.
     has_room = min(seats.values(), default=0) >= write.record.passengers
     return dict.fromkeys(seats, 0) if write.refused and has_room else seats

@@ -10,7 +10,8 @@ from adjudica.ledger import StoredCase
 from adjudica.workflow import guard
 from adjudica.workflow.outstanding import overpaid, paid
 
-PARTS = ("commit", "overpayment", "operation", guard.PART)
+OVERPAYMENT = "overpayment"
+PARTS = ("commit", OVERPAYMENT, "operation", guard.PART)
 
 _RETRY_OR_HANDLED = one_of("retry", "handled")
 _ACKNOWLEDGED = one_of("handled")
@@ -39,7 +40,7 @@ def commit_questions(proposal: Proposal, before: StoredCase, blocked: bool, fact
         if not part.open and overpaid(part.action, payments):
             owed = part.action.amount if part.action and part.action.payment else "nothing"
             reason = f"{' and '.join(map(str, payments))} was paid for {name}, and {owed} is now owed."
-            yield Part("overpayment", reason, open=ask(reason).open)
+            yield Part(OVERPAYMENT, reason, open=ask(reason).open)
     for operation in before.operations:
         if operation.state == "conflict":
             reason = f"The system has another body under the key {operation.key}. See adjudica reconcile --help."

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from adjudica.core import Money, totals
 from adjudica.engine.runs import Case
+from adjudica.workflow.commit_questions import OVERPAYMENT
 from adjudica.workflow.store import Reopened
 from adjudica.workflow.typed_answers import Asked
 
@@ -47,7 +48,9 @@ def effect_on(cases: Sequence[Case[Any]]) -> Effect:
         actions = {row.part: row for row in case.actions}
         for part in case.proposal.parts:
             row = actions.get(part.name)
-            if part.open:
+            if part.open and part.name == OVERPAYMENT:  # Its summary has the amounts.
+                kind = _Kind(part.name, part.summary, "open")
+            elif part.open:
                 kind = _Kind(part.name, f"waits on {', '.join(sorted({fact.fact for fact in part.open}))}", "open")
             elif row:
                 kind = _Kind(part.name, row.action.kind, row.state, charge=bool(row.due and not row.action.payment))

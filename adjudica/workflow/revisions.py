@@ -9,6 +9,7 @@ from adjudica.workflow.why import is_simple
 
 _AFTER = {
     "answered": "an answer",
+    "corrected": "a correction",
     "chose": "the choice of another journey",
     "withdrawn": "the withdrawal of an answer",
     "disputed": "a dispute",
@@ -22,13 +23,13 @@ _AFTER = {
 def occasion(before: Json, after: Json, events: Sequence[Json]) -> str:
     """The opening sentence of a later decision."""
     between = [each for each in events if before["at"] <= each["at"] <= after["at"]]
-    causes = [_AFTER[each["kind"]] for each in between if each["kind"] in _AFTER]
+    kinds = ("corrected" if each["detail"].get("corrects") else each["kind"] for each in between)
+    causes = [_AFTER[kind] for kind in kinds if kind in _AFTER]
     if any(each["kind"] == "outcome" and each["detail"]["state"] in ("refused", "conflict") for each in between):
         causes.append("an operation that did not go through")
-    if any(before[name] != after[name] for name in ("setting", "record")):
-        causes.append("a run with new input")
-    elif before["run"] != after["run"]:
-        causes.append("another run")
+    if before["run"] != after["run"]:
+        has_new_input = any(before[name] != after[name] for name in ("setting", "record"))
+        causes.append("a run with new input" if has_new_input else "another run")
     elif before["evidence"] != after["evidence"]:
         causes.append("a change in which readers may decide alone")
     why = " and ".join(dict.fromkeys(causes)) or "a change in related cases or payments"

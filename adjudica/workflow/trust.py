@@ -85,13 +85,14 @@ class ReaderScore:
 class TrustSummary:
     """Of the `patterns` in use, how many decide alone, are suspended or revoked, or wait for a reviewer to accept them.
 
-    `open_checks` counts the texts that wait for a spot check.
+    `caught` counts those that a spot check has found wrong, and `open_checks` the texts that wait for one.
     """
 
     patterns: int
     deciding: int
     lost: int
     offered: int
+    caught: int
     open_checks: int
 
 
@@ -112,6 +113,7 @@ class Trust:
             deciding=states["decides"],
             lost=states["suspended"] + sum(each.trial.is_revoked for each in stored),
             offered=states["offered"],
+            caught=sum(each.score.wrong > 0 for each in stored),
             open_checks=sum(checks.count_waiting(self._ledger).values()),
         )
 

@@ -127,7 +127,7 @@ def test_a_check_hides_the_reading_and_takes_one_fitting_answer(airline):
 
 def test_patterns_with_nothing_to_say_are_folded_away(airline):
     json_lines("rebook", Desk(flight("ZZ1", "FRA-MAD", "09:00", "11:40")).save(Path("calm"), booking("ZZ1")))
-    assert "Nothing has been read" in adjudica("trust").stdout
+    assert "Nothing is measured yet" in adjudica("trust").stdout
 
     write_registry(Path("registry.yaml"), policy={"spot_checks": 0}, a=hosted(airline.bedrock, "a", trusted=True))
     assert airline.fly(1) == {"decided"}

@@ -211,8 +211,10 @@ def test_a_fact_that_is_disputed_after_the_payment_shows_the_overpayment(office,
     open_correction(page, "ABC123", "cause")
     page.get_by_label("The right answer").select_option("weather")
     button(page, "See what it would do").click()
+    expect(page.locator("main")).to_contain_text("250.00 EUR was paid for compensation, and nothing is now owed")
     button(page, "Correct it for 1 case").click()
     expect(page.get_by_role("link", name="Question on overpayment")).to_be_visible()
+    expect(page.locator(".timeline")).to_contain_text("after a correction.")
     assert on_record(office.desk, "ABC123", "ann", REASON) and replays(office.desk)
 
 

@@ -42,6 +42,7 @@ def test_a_check_gives_nothing_away_until_it_is_answered(db):
         assert "the readers had “11.00 EUR”. 2 cases were corrected" in report and "No text waits" in report
         assert shop.paid() == {"CASE-X": "10.00", "CASE-Y": "10.00"}
         assert words_of(press(client, page, "Record", answer="10,00 €")) == report
+        assert "errors on record. None is suspended" in words_of(client.get("/"))
 
 
 def test_a_stale_form_never_answers_the_next_text(lite):
