@@ -1,6 +1,6 @@
 """Decisions that are made and not yet saved, with all that they assume."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from more_itertools import chunked
 
-from adjudica.core import Money, StoredAction, digest
+from adjudica.core import Action, Money, StoredAction, digest
+from adjudica.core.identity import once_each
 from adjudica.ledger import debts, schema
 from adjudica.ledger.bulk import Rows
-from adjudica.ledger.columns import Encoded
+from adjudica.ledger.columns import Encoded, encoded
 from adjudica.ledger.debts import Settlement
 from adjudica.ledger.holds import Held
 from adjudica.ledger.inputs import DatedInput
@@ -105,6 +106,7 @@ class Batch:
     given: DatedInput | None = None
     replaced: dict[str, bool] = field(default_factory=dict)
     """The stored cases that this input gives in another form, each with whether that is certain."""
+    _encode_action: Callable[[Action], Encoded] = field(default_factory=lambda: once_each(_encoded_action))
 
     @property
     def is_large(self) -> bool:
@@ -148,7 +150,7 @@ class Batch:
         text_key = personal_record and self._add_record(key, personal_record)
         own.add(schema.decisions, decision._asdict() | {"record_text": text_key})
         own.add(schema.cases, self._case_row(decision, state) | {"debts": debts.dump(owes)})
-        own.add(schema.actions, *map(to_row, actions))
+        own.add(schema.actions, *(to_row(each, self._encode_action) for each in actions))
         for resource, amount in holds.items():
             own.add(schema.holds, {"case_id": key, "resource": resource, "system": self.system, "amount": amount})
         for question in waits_on:
@@ -193,3 +195,7 @@ class Batch:
             "listed": before.listed if before and not self.relist else True,
             "erased": False,
         }
+
+
+def _encoded_action(action: Action) -> Encoded:
+    return encoded(action.to_json())

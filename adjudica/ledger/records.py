@@ -168,5 +168,5 @@ def from_row(kind: type[_WithAction], row: Any) -> _WithAction:
     return kind(**values)
 
 
-def to_row(record: StoredAction | Operation) -> dict[str, Any]:
-    return {name: getattr(record, name) for name in record.__slots__} | {"action": record.action.to_json()}
+def to_row(record: StoredAction | Operation, dump: Callable[[Action], object] = Action.to_json) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in record.__slots__} | {"action": dump(record.action)}

@@ -37,6 +37,7 @@ def save(ledger: Ledger, batch: Batch) -> None:
         figures.count_backlog(ledger)
         return
     with _unless_deadlocked(), ledger.write() as connection:
+        require_unchanged(connection, batch)
         _write_new_cases(connection, batch)
         unlisted = _write_the_rest(connection, ledger.now(), batch, sandbox_twins)
         figures.recount(connection, [*unlisted, *batch.changed])
@@ -62,10 +63,12 @@ def _save_staged(ledger: Ledger, batch: Batch, sandbox_twins: list[str]) -> None
             # A cache that holds the indexes is enough, and filling more memory would take longer than it saved.
             connection.exec_driver_sql(f"PRAGMA cache_size = -{max(_LEAST_CACHE_KIB, len(batch.changed) // 2)}")
             ledger.take_turn(connection)
+            require_unchanged(connection, batch)
             _write_new_cases(connection, batch)
         else:
             _write_new_cases(connection, batch)
             ledger.take_turn(connection)
+            require_unchanged(connection, batch)
         unlisted = _write_the_rest(connection, ledger.now(), batch, sandbox_twins)
         figures.count_later(connection, [*unlisted, *by_evidence])
 
@@ -91,7 +94,6 @@ def _write_new_cases(connection: sa.Connection, batch: Batch) -> None:
 
 def _write_the_rest(connection: sa.Connection, now: datetime, batch: Batch, sandbox_twins: list[str]) -> list[str]:
     """Returns the sandbox's cases that have left the queue."""
-    require_unchanged(connection, batch)
     withdrawal.withdraw(connection, now, batch.replaced)
     if batch.given:
         inputs.note(connection, now, batch.given)

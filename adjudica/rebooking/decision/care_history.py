@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from adjudica.core import Action
+from adjudica.rebooking.decision.sparse import Sparse
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +16,7 @@ class ExpenseRequest:
 
 
 @dataclass(frozen=True, slots=True)
-class CareHistory:
+class CareHistory(Sparse):
     """The vouchers are those that were sent or rejected, in this case and in the booking's others."""
 
     vouchers: tuple[Action, ...] = ()

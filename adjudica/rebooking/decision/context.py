@@ -8,6 +8,7 @@ from typing import Literal, Self
 from adjudica.aggregator import World
 from adjudica.core import Action, Money, one_of
 from adjudica.rebooking.decision.care_history import CareHistory
+from adjudica.rebooking.decision.sparse import Sparse
 from adjudica.rebooking.records import Booking, Flight, Settings
 from adjudica.rebooking.rights import Rules
 from adjudica.rebooking.seats import Offer, Seating, Wish
@@ -75,7 +76,7 @@ class PendingMove:
 
 
 @dataclass(frozen=True, slots=True)
-class Seats:
+class Seats(Sparse):
     """A booking's share of the seat plan.
 
     `earliest` is the first journey that could have been offered, and is not held. Compensation is measured against it
