@@ -28,7 +28,7 @@ _AS_TEXT = sqlite.dialect()
 class _Pack(NamedTuple):
     table: sa.Table
     columns: tuple[str, ...]
-    body: bytes
+    body: bytearray
     """The values of each column that has any."""
 
 
@@ -113,7 +113,8 @@ def _packed(table: sa.Table, rows: Sequence[Row]) -> _Pack:
     given = zip(columns, zip(*map(itemgetter(*columns), rows), strict=True), strict=True)
     stored = {name: _as_stored(table.c[name].type, values) for name, values in given}
     body = {name: values for name, values in stored.items() if values.count(None) < len(values)}
-    return _Pack(table, columns, zstandard.compress(pickle.dumps(body, pickle.HIGHEST_PROTOCOL), 1))
+    compressed = zstandard.compress(pickle.dumps(body, pickle.HIGHEST_PROTOCOL), 1)
+    return _Pack(table, columns, bytearray(compressed))  # A copy, since its buffer is as large as the input.
 
 
 def _as_stored(type: sa.types.TypeEngine[Any], values: Sequence[Any]) -> Sequence[Any]:

@@ -29,7 +29,7 @@ def debt_of(part: str, case_id: str, booking: Booking, trip: Trip, history: Hist
     )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**16)
 def _names(trip: Trip) -> list[str]:
     """Two for each flight, so that a new number or a new time leaves one."""
     by_number = [f"{plain(leg.carrier)}{leg.number.lstrip('0')} on {leg.departure.date()}" for leg in trip.legs]

@@ -1,7 +1,8 @@
 """Counting a large run after it is stored, a part at a time, so that other writers get their turns."""
 
+import math
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import sqlalchemy as sa
@@ -12,14 +13,17 @@ from adjudica.ledger.database import Ledger
 from adjudica.ledger.figures.counting import recount
 
 _CASES_AT_ONCE = 4_000
+_MOST_PARTS = 16
+"""Each part rewrites most pages of the standings, so with more parts the work would grow as the run's square."""
 _LONGEST_POLL = 0.1
 """Seconds. SQLite has no queue of writers: one that waits tries again this often."""
 _STALLED_AFTER = 1.0
 _uncounted = schema.uncounted
 
 
-def count_later(connection: sa.Connection, case_ids: Iterable[str]) -> None:
-    if parts := [{"cases": part} for part in chunked(case_ids, _CASES_AT_ONCE)]:
+def count_later(connection: sa.Connection, case_ids: Sequence[str]) -> None:
+    size = max(_CASES_AT_ONCE, math.ceil(len(case_ids) / _MOST_PARTS))
+    if parts := [{"cases": part} for part in chunked(case_ids, size)]:
         connection.execute(sa.insert(_uncounted), parts)
 
 
