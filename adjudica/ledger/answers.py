@@ -16,7 +16,7 @@ from adjudica.ledger.events import log
 from adjudica.ledger.known_answers import VALUE as VALUE
 from adjudica.ledger.known_answers import known_answers
 from adjudica.ledger.questions import starts_with, token_of, waiting_on
-from adjudica.ledger.statements import Query, insert, rows_in
+from adjudica.ledger.statements import among, insert, keys_of, rows_in
 from adjudica.ledger.users import require_reviewer
 
 _cases, _waits, _answers, _reached = schema.cases, schema.waits, schema.answers, schema.reached
@@ -204,8 +204,8 @@ def correct_in(connection: sa.Connection, now: datetime, correction: Correction)
     """Returns the listed cases that it moves."""
     question, reviewer, entry = correction.question, correction.reviewer, correction.entry
     states = sa.select(*_cases.c["id", "listed", "erased", "digest"])
-    cases = _resting_on(connection, correction.case_name, correction.sources, states)
-    ids = [case.id for case in cases]
+    ids = _resting_on(connection, correction.case_name, correction.sources)
+    cases = list(rows_in(connection, states, _cases.c.id, ids))
     # An accepted fact is first put in doubt, so that a run in progress knows that it has been overtaken.
     if correction.disputes and not entry.withdrawn:
         add_entry(connection, question, AnswerEntry(0, withdrawn=True), reviewer, now, note="")
@@ -247,9 +247,10 @@ def _note_key(question: str, number: int) -> str:
     return f"note-{question}-{number}"
 
 
-def _resting_on(connection: sa.Connection, case_name: str, sources: Sources | None, query: Query) -> list[Any]:
-    """The query's row for each case. It starts with the case's id."""
-    cases = {row[0]: row for row in connection.execute(query.where(_cases.c.name == case_name))}
+def _resting_on(connection: sa.Connection, case_name: str, sources: Sources | None, *where: Any) -> list[str]:
+    """The named case comes first."""
+    chosen = sa.select(_cases.c.id).where(*where)
+    ids = keys_of(connection, chosen.where(_cases.c.name == case_name))
     if sources:
         examinations, links = schema.examinations, schema.evidence
         alike = sa.select(examinations.c.key, examinations.c.documents).filter_by(
@@ -260,14 +261,14 @@ def _resting_on(connection: sa.Connection, case_name: str, sources: Sources | No
             for row in connection.execute(alike)
             if not sources.documents or not sources.documents.isdisjoint(document["key"] for document in row.documents)
         ]
-        evidence = [row.key for row in rows_in(connection, sa.select(links.c.key), links.c.examination, keys)]
-        cases |= {row[0]: row for row in rows_in(connection, query, _cases.c.evidence, evidence)}
-    return list(cases.values())
+        evidence = keys_of(connection, sa.select(links.c.key).where(among(connection, links.c.examination, keys)))
+        others = chosen.where(_cases.c.name != case_name)
+        ids += keys_of(connection, others.where(among(connection, _cases.c.evidence, evidence)))
+    return ids
 
 
 def _reach(connection: sa.Connection, question: str, case_name: str, sources: Sources | None) -> tuple[list[str], str]:
-    listed = [
-        id for (id,) in _resting_on(connection, case_name, sources, sa.select(_cases.c.id).where(_cases.c.listed))
-    ]
+    listed = _resting_on(connection, case_name, sources, _cases.c.listed)
     latest = connection.scalar(sa.select(sa.func.max(_answers.c.number)).where(_answers.c.question == question))
-    return listed, digest(latest, sorted(listed))[:16]
+    in_any_order = sum(int(id, 16) for id in listed)  # Ids are digests, and sorting a storm's would take longer.
+    return listed, digest(latest, in_any_order)[:16]

@@ -186,8 +186,7 @@ def _awaits(connection: sa.Connection, filters: Sequence[Any]) -> sa.ColumnEleme
     """If few cases pass the filters, the search starts from those and not from the whole queue."""
     if (few := few_cases(connection, filters)) is None:
         return _actions.c.state == "awaiting"
-    ids = connection.scalars(few).all()  # Given the subquery, both databases would still read every action.
-    return among(connection, _actions.c.case_id, ids) & (unindexed(_actions.c.state) == "awaiting")
+    return among(connection, _actions.c.case_id, few) & (unindexed(_actions.c.state) == "awaiting")
 
 
 def _awaiting(

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, AwareDatetime, TypeAdapter
 
 from adjudica.core import InputError
 from adjudica.ledger import schema
-from adjudica.ledger.statements import Query
+from adjudica.ledger.statements import Query, keys_of
 
 _POSITION = TypeAdapter(tuple[Annotated[AwareDatetime, AfterValidator(lambda time: time.astimezone(UTC))], str])
 _FEW = 20_000
@@ -40,10 +40,12 @@ def oldest_first(
     return rows[: wanted.limit], urlsafe_b64encode(_POSITION.dump_json((final[time], final[id]))).decode()
 
 
-def few_cases(connection: sa.Connection, filters: Sequence[Any]) -> sa.Select[str] | None:
+def few_cases(connection: sa.Connection, filters: Sequence[Any]) -> list[str] | None:
     """The listed cases that pass the filters, if starting from them is quicker than looking through a long queue."""
-    chosen = sa.select(schema.cases.c.id).where(schema.cases.c.listed, *filters)
-    return chosen if filters and connection.scalar(chosen.offset(_FEW).limit(1)) is None else None
+    if not filters:
+        return None
+    ids = keys_of(connection, sa.select(schema.cases.c.id).where(schema.cases.c.listed, *filters).limit(_FEW + 1))
+    return ids if len(ids) <= _FEW else None
 
 
 def of_a_listed_case(table: sa.Table, *filters: Any) -> sa.Exists:

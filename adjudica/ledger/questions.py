@@ -12,7 +12,7 @@ from adjudica.core import Money, digest, totals
 from adjudica.ledger import queue, schema
 from adjudica.ledger.database import Ledger
 from adjudica.ledger.paging import PageWanted, few_cases, of_a_listed_case, oldest_first
-from adjudica.ledger.statements import chunks, matching, rows_in
+from adjudica.ledger.statements import among, chunks, matching, rows_in
 
 _cases, _waits, _questions = schema.cases, schema.waits, schema.questions
 
@@ -118,7 +118,8 @@ def page(ledger: Ledger, wanted: PageWanted, *, domain: str, system: str) -> tup
     waited_on: sa.ColumnElement[bool]
     with ledger.read() as connection:
         if (few := few_cases(connection, filters)) is not None:
-            waited_on = _questions.c.id.in_(sa.select(_waits.c.question).where(_waits.c.case_id.in_(few)))
+            theirs = sa.select(_waits.c.question).where(among(connection, _waits.c.case_id, few))
+            waited_on = _questions.c.id.in_(theirs)
         else:
             waited_on = sa.exists().where(_waits.c.question == _questions.c.id, of_a_listed_case(_waits, *filters))
         rows, cursor = oldest_first(connection, sa.select(*order).where(waited_on), *order, wanted)

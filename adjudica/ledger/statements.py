@@ -22,6 +22,12 @@ def rows_in(connection: sa.Connection, query: Query | sa.Update, column: Any, va
         yield from connection.execute(query.where(among(connection, column, chunk))).all()
 
 
+def keys_of(connection: sa.Connection, query: Query) -> list[str]:
+    """The digests that the query selects, in no order. They come as one text, since many rows would take far longer."""
+    keys: str | None = connection.scalar(sa.select(sa.func.aggregate_strings(query.subquery().c[0], " ")))
+    return keys.split() if keys else []
+
+
 def change_in(connection: sa.Connection, change: sa.Update | sa.Delete, column: Any, values: Iterable[Any]) -> None:
     for chunk in chunks(values):
         connection.execute(change.where(among(connection, column, chunk)))

@@ -8,7 +8,7 @@ from adjudica.core import totals
 from adjudica.ledger import approvals
 from adjudica.web.access import CurrentDesk, Reviewer
 from adjudica.web.pages import Paging, count, redirect, render
-from adjudica.web.queue import COUNTED, Back, Note, overview
+from adjudica.web.queue import COUNTED_APPROVALS, Back, Note, overview
 from adjudica.web.routing import page_router
 from adjudica.workflow.approval_rows import rows_of
 
@@ -27,7 +27,7 @@ def queue(
     size: Annotated[int, Query(ge=1, le=_LONGEST_PAGE)] = 50,
 ) -> Response:
     # The count runs ahead of the page, so that every entry can be reached.
-    heading = overview(desk, domain, counted=max(COUNTED, (min(page, _LAST_PAGE) + 1) * size))
+    heading = overview(desk, domain, counted=max(COUNTED_APPROVALS, (min(page, _LAST_PAGE) + 1) * size))
     paging = Paging(heading["awaiting"], page, size)
     limit = min(size, paging.total - paging.offset)  # So that the search ends at the last entry.
     listed = approvals.awaiting(desk.ledger, domain=domain, limit=limit, offset=paging.offset)

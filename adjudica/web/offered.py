@@ -9,7 +9,7 @@ from adjudica.core import NOT_STATED, to_text
 from adjudica.web.templating import templates, words
 from adjudica.workflow import Desk
 from adjudica.workflow.evidence_account import is_choice
-from adjudica.workflow.plain_words import in_plain_words
+from adjudica.workflow.plain_words import in_plain_words, reader_in_words
 from adjudica.workflow.why import label_of
 
 OWN_WORDS = "in other words"
@@ -75,4 +75,4 @@ def keys_by_word(choices: Sequence[str]) -> dict[str, str]:
 
 
 templates.globals.update(heading=heading, options=options)
-templates.filters.update(plainly=plainly)
+templates.filters.update(plainly=plainly, reader=reader_in_words)

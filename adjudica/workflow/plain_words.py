@@ -14,6 +14,10 @@ def in_plain_words(reason: str) -> str:
     return _LEG_LIMIT.sub(_legs, _ABSTAINED.sub(_reader, reason))
 
 
+def reader_in_words(route: str) -> str:
+    return _READERS.get(route, route)
+
+
 def _reader(name: re.Match[str]) -> str:
     return _READERS[name[1]]
 

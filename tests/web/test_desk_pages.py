@@ -149,8 +149,8 @@ def test_a_question_with_many_cases_previews_the_choice_that_is_picked(office, c
 
 
 def test_long_lists_of_actions_are_counted_only_as_far_as_is_asked(office, client, monkeypatch):
-    monkeypatch.setattr("adjudica.web.queue.COUNTED", 2)
-    monkeypatch.setattr("adjudica.web.approvals.COUNTED", 2)
+    for limit in ("queue.COUNTED_UNSENT", "queue.COUNTED_APPROVALS", "approvals.COUNTED_APPROVALS"):
+        monkeypatch.setattr(f"adjudica.web.{limit}", 2)
     office.decide(export(LATE, rows=STRANDED))
     assert "Approvals (2+)" in text_of(client.get("/review/approvals?size=1"))
     assert "6\N{EN DASH}6 of 6 " in text_of(client.get("/review/approvals?size=1&page=6"))
