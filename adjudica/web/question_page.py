@@ -23,7 +23,7 @@ from adjudica.workflow.account import account_of
 from adjudica.workflow.effects import Effect, range_paid
 from adjudica.workflow.evidence_account import ExaminationAccount
 from adjudica.workflow.open_question import OpenQuestion, require_open
-from adjudica.workflow.sheets import open_worksheet
+from adjudica.workflow.sheets import worksheet_for
 from adjudica.workflow.why import Why, why_of
 
 _CASES_LINKED = 50
@@ -46,7 +46,7 @@ def question_page(request: Request, desk: Desk, id: str, place: Place, entered: 
     if (question := questions.find(desk.ledger, id)) is None:
         return _answered(request, desk, stored(desk, id), place, entered)
     opened = require_open(desk.store, id)
-    if opened.asked.fact.sheet and (worksheet := open_worksheet(desk, id)):
+    if worksheet := worksheet_for(desk, opened.asked.fact, seen):
         context: dict[str, Any] = {"question": question, "place": place, "note": entered.note}
         return editor(request, desk, worksheet, refusal=entered.refusal, **context)
     fact, answer = opened.asked.fact, entered.answer.strip()

@@ -97,10 +97,15 @@ class Worksheet:
 
 def open_worksheet(desk: Desk, question: str) -> Worksheet | None:
     """For an open question, by its whole id. None unless it asks for a sheet."""
-    seen, fact = desk.review.version_token(question), desk.review.evidence(question)
+    seen = desk.review.version_token(question)
+    return worksheet_for(desk, desk.review.evidence(question), seen)
+
+
+def worksheet_for(desk: Desk, fact: OpenFact, seen: str) -> Worksheet | None:
+    """`seen` is the question's version token, from before its fact was read."""
     if fact.sheet is None:
         return None
-    waiting = desk.store.at_hand(questions.waiting_cases(desk.ledger, question))
+    waiting = desk.store.at_hand(questions.waiting_cases(desk.ledger, fact.question))
     document, reports = _reading(desk, fact, waiting[0])
     return Worksheet(fact, fact.sheet, document, _parts(fact, fact.sheet, reports, ""), "", waiting, seen)
 
