@@ -41,7 +41,10 @@ def oldest_first(
 
 
 def few_cases(connection: sa.Connection, filters: Sequence[Any]) -> list[str] | None:
-    """The listed cases that pass the filters, if starting from them is quicker than looking through a long queue."""
+    """The listed cases that pass the filters, if starting from them is quicker than looking through a long queue.
+
+    They are ids and not a subquery, with which both databases would still read the whole queue.
+    """
     if not filters:
         return None
     ids = keys_of(connection, sa.select(schema.cases.c.id).where(schema.cases.c.listed, *filters).limit(_FEW + 1))

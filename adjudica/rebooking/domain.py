@@ -216,8 +216,7 @@ class Rebooking(Domain[Row, Seats, Decision]):
     def stakes(self, record: Row) -> Stakes:
         if isinstance(record, BadRow):
             return Stakes()
-        fares = record.fare if record.passengers == 1 else record.fare * record.passengers
-        return Stakes(record.passengers, fares, self.trip(record).leg.departure)
+        return Stakes(record.passengers, record.fare * record.passengers, self.trip(record).leg.departure)
 
     def money_in_question(self, record: Row, proposal: Proposal) -> Money | None:
         assert isinstance(proposal, Decision)

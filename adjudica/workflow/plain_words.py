@@ -19,7 +19,7 @@ def reader_in_words(route: str) -> str:
 
 
 def _reader(name: re.Match[str]) -> str:
-    return _READERS[name[1]]
+    return reader_in_words(name[1])
 
 
 def _legs(limit: re.Match[str]) -> str:
